@@ -1,0 +1,51 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+/** The folders of `src/` that each one may import. */
+const LAYERS = {
+  ir: [],
+  frontend: ['ir'],
+  wgsl: ['ir'],
+  pad: ['ir', 'frontend'],
+  gpu: ['ir', 'pad', 'wgsl'],
+  sim: ['ir', 'pad'],
+  host: ['ir', 'pad'],
+  runner: ['ir', 'frontend', 'pad', 'wgsl', 'gpu', 'sim'],
+  content: ['pad'],
+  ui: ['ir', 'frontend', 'pad', 'wgsl', 'gpu', 'sim', 'host', 'runner', 'content'],
+  cli: ['ir', 'frontend', 'pad', 'wgsl', 'gpu', 'sim', 'host', 'runner', 'content'],
+};
+
+const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => {
+  const barred = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
+  const patterns = [
+    { regex: `^(\\.\\./)+(${barred.join('|')})(/|$)`, message: `See the layers in docs/architecture.md.` },
+  ];
+  if (layer !== 'cli') patterns.push({ regex: '^(node:|webgpu$)', message: 'Only cli/ touches Node.' });
+  const globals = [
+    ...(layer === 'ui' ? [] : ['window', 'document']),
+    ...(layer === 'cli' ? [] : ['process', 'Buffer']),
+  ];
+  return {
+    files: [`src/${layer}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns }], 'no-restricted-globals': ['error', ...globals] },
+  };
+});
+
+export default defineConfig(
+  { ignores: ['dist'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    files: ['src/**'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  {
+    files: ['src/ui/**'],
+    plugins: { 'react-hooks': reactHooks },
+    rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
+  },
+  layerRules,
+);

@@ -1,0 +1,84 @@
+/** Everything that Kernelpad tells a user about a pad, from any stage, as data. */
+
+/** A stretch of the user's text. Code from a macro has the span of the macro's use. */
+export interface Span {
+  /** The header's name, or `MAIN_FILE`. */
+  file: string;
+  /** Offsets into the text exactly as it was given, in UTF-16 units. */
+  start: number;
+  end: number;
+  /** Where it starts, counted from 1. */
+  line: number;
+  column: number;
+}
+
+export const MAIN_FILE = '';
+
+export type Severity = 'error' | 'warning' | 'hint';
+
+export interface TextEdit {
+  file: string;
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** A change to the launches that goes with a fix. `launch` indexes the pad's launches. */
+export type LaunchEdit =
+  | { kind: 'set-local-argument'; launch: number; argument: number; bytes: number }
+  | { kind: 'set-global-size'; launch: number; global: number[] }
+  /** Appends an argument of `elementSize` bytes for each work-item of a group to every launch of the kernel. */
+  | { kind: 'add-local-argument'; kernel: string; elementSize: number; countFromArgument?: number };
+
+/** A repair that one click applies. */
+export interface Fix {
+  title: string;
+  edits?: TextEdit[];
+  launchEdits?: LaunchEdit[];
+}
+
+export type Size3 = [number, number, number];
+
+/** Where in a run a finding happened: enough to replay that group and mark it. */
+export interface Moment {
+  /** Indexes the plan's launches, in which repeats are written out. */
+  launch: number;
+  group: Size3;
+  /** How many barriers the group had passed. */
+  phase: number;
+  /** The work-items of this group that took part, by linear local id, with the line each was on. */
+  items: { localId: number; line: number }[];
+  /** A `__local` variable or argument by its name in the kernel, or a buffer by its name in the pad. */
+  cell?: { space: 'local' | 'global'; name: string; byteOffset: number };
+}
+
+export interface Diagnostic {
+  code: string;
+  severity: Severity;
+  /** Complete by itself. Plain text, in which `backticks` mark code. */
+  message: string;
+  span?: Span;
+  related?: { span: Span; message: string }[];
+  /** What to write instead. */
+  advice?: string;
+  fixes?: Fix[];
+  /** How often it happened in the run. */
+  count?: number;
+  moment?: Moment;
+  /** For a race: an output that another legal order changed. */
+  proof?: { buffer: string; index: number; first: string; second: string };
+}
+
+export const hasErrors = (diagnostics: readonly Diagnostic[]): boolean =>
+  diagnostics.some((diagnostic) => diagnostic.severity === 'error');
+
+/** Ends a stage that cannot go on because of its input. Any other exception is a fault of ours. */
+export class DiagnosticError extends Error {
+  constructor(readonly diagnostic: Diagnostic) {
+    super(diagnostic.message);
+  }
+}
+
+export function fail(code: string, message: string, span?: Span): never {
+  throw new DiagnosticError({ code, severity: 'error', message, span });
+}

@@ -1,0 +1,86 @@
+/** One `clEnqueueNDRangeKernel` call that has passed OpenCL's launch rules: what an engine is asked to run. */
+import type { Size3 } from './diagnostic';
+import type { FunctionDefinition } from './tree';
+
+/** Pixels lie row by row and slice by slice, with no padding. */
+export interface ImageLayout {
+  width: number;
+  /** 1 where the image has no such dimension. The layers of an image array are its last dimension. */
+  height: number;
+  depth: number;
+  channelOrder: ChannelOrder;
+  channelType: ChannelType;
+}
+
+/** Each with the value of its `CLK_` macro. */
+export const CHANNEL_ORDERS = {
+  R: 0x10b0,
+  A: 0x10b1,
+  RG: 0x10b2,
+  RA: 0x10b3,
+  RGBA: 0x10b5,
+  BGRA: 0x10b6,
+  ARGB: 0x10b7,
+  INTENSITY: 0x10b8,
+  LUMINANCE: 0x10b9,
+} as const;
+
+export const CHANNEL_TYPES = {
+  SNORM_INT8: 0x10d0,
+  SNORM_INT16: 0x10d1,
+  UNORM_INT8: 0x10d2,
+  UNORM_INT16: 0x10d3,
+  SIGNED_INT8: 0x10d7,
+  SIGNED_INT16: 0x10d8,
+  SIGNED_INT32: 0x10d9,
+  UNSIGNED_INT8: 0x10da,
+  UNSIGNED_INT16: 0x10db,
+  UNSIGNED_INT32: 0x10dc,
+  HALF_FLOAT: 0x10dd,
+  FLOAT: 0x10de,
+} as const;
+
+export const SAMPLER_BITS = {
+  NORMALIZED_COORDS_FALSE: 0,
+  NORMALIZED_COORDS_TRUE: 1,
+  ADDRESS_NONE: 0,
+  ADDRESS_CLAMP_TO_EDGE: 2,
+  ADDRESS_CLAMP: 4,
+  ADDRESS_REPEAT: 6,
+  ADDRESS_MIRRORED_REPEAT: 8,
+  FILTER_NEAREST: 0x10,
+  FILTER_LINEAR: 0x20,
+} as const;
+
+export type ChannelOrder = keyof typeof CHANNEL_ORDERS;
+export type ChannelType = keyof typeof CHANNEL_TYPES;
+
+/** A buffer or image. Identified by the object: two arguments that hold the same one share memory. */
+export interface MemoryObject {
+  /** Its name in the pad. */
+  name: string;
+  size: number;
+  image?: ImageLayout;
+}
+
+export type Argument =
+  | { kind: 'buffer'; buffer: MemoryObject | null }
+  | { kind: 'local'; size: number }
+  /** A scalar, vector, struct or sampler in OpenCL's layout. */
+  | { kind: 'value'; bytes: Uint8Array };
+
+export interface Launch {
+  kernel: FunctionDefinition;
+  workDim: number;
+  /** Unused dimensions have size 1 and offset 0. The local size divides the global size. */
+  globalSize: Size3;
+  localSize: Size3;
+  globalOffset: Size3;
+  args: Argument[];
+}
+
+export const volume = ([x, y, z]: Size3): number => x * y * z;
+
+export function groupCounts({ globalSize, localSize }: Launch): Size3 {
+  return globalSize.map((size, dimension) => size / localSize[dimension]) as Size3;
+}

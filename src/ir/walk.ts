@@ -1,0 +1,167 @@
+/** The children of each node, listed once for every pass that reads or rewrites the tree. */
+import { isOperation, type Expression, type Place, type Statement } from './tree';
+
+export interface Mapper {
+  expression: (expression: Expression) => Expression;
+  place: (place: Place) => Place;
+}
+
+export function mapPlace(place: Place, map: Mapper): Place {
+  switch (place.kind) {
+    case 'variable':
+      return place;
+    case 'deref':
+      return { ...place, pointer: map.expression(place.pointer) };
+    case 'element':
+      return { ...place, base: map.place(place.base), index: map.expression(place.index) };
+    case 'member':
+    case 'lanes':
+      return { ...place, base: map.place(place.base) };
+  }
+}
+
+export function mapExpression(node: Expression, { expression: map, place }: Mapper): Expression {
+  if (isOperation(node)) return { ...node, operands: node.operands.map((operand) => map(operand)) };
+  switch (node.kind) {
+    case 'constant':
+    case 'zero':
+      return node;
+    case 'load':
+    case 'address':
+      return { ...node, place: place(node.place) };
+    case 'offset':
+      return { ...node, pointer: map(node.pointer), index: map(node.index) };
+    case 'difference':
+    case 'comparePointers':
+    case 'logical':
+      return { ...node, left: map(node.left), right: map(node.right) };
+    case 'cast':
+      return { ...node, value: map(node.value) };
+    case 'conditional':
+      return { ...node, condition: map(node.condition), ifTrue: map(node.ifTrue), ifFalse: map(node.ifFalse) };
+    case 'compose':
+      return { ...node, parts: node.parts.map((part) => map(part)) };
+    case 'swizzle':
+      return { ...node, vector: map(node.vector) };
+    case 'workItem':
+      return { ...node, dimension: map(node.dimension) };
+    case 'imageRead':
+      return {
+        ...node,
+        image: map(node.image),
+        sampler: node.sampler && map(node.sampler),
+        coordinate: map(node.coordinate),
+      };
+    case 'imageQuery':
+      return { ...node, image: map(node.image) };
+  }
+}
+
+/** Maps the statement's own expressions and places, but not those of statements inside it. */
+export function mapOperands(node: Statement, { expression: map, place }: Mapper): Statement {
+  switch (node.kind) {
+    case 'declare':
+      return { ...node, initial: node.initial && map(node.initial) };
+    case 'store':
+      return { ...node, value: map(node.value), place: place(node.place) };
+    case 'call':
+      return { ...node, args: node.args.map((arg) => map(arg)) };
+    case 'atomic':
+      return { ...node, pointer: map(node.pointer), operands: node.operands.map((operand) => map(operand)) };
+    case 'asyncCopy': {
+      const [destination, source, count] = [map(node.destination), map(node.source), map(node.count)];
+      return { ...node, destination, source, count, stride: map(node.stride), event: map(node.event) };
+    }
+    case 'waitEvents':
+      return { ...node, count: map(node.count), events: map(node.events) };
+    case 'printf':
+      return { ...node, args: node.args.map((arg) => (typeof arg === 'string' ? arg : map(arg))) };
+    case 'imageWrite':
+      return { ...node, image: map(node.image), coordinate: map(node.coordinate), color: map(node.color) };
+    case 'if':
+    case 'loop':
+      return { ...node, condition: map(node.condition) };
+    case 'switch':
+      return { ...node, value: map(node.value) };
+    case 'return':
+      return { ...node, value: node.value && map(node.value) };
+    default:
+      return node;
+  }
+}
+
+/** Maps each list of statements directly inside the statement. */
+export function mapBodies(node: Statement, map: (body: Statement[]) => Statement[]): Statement {
+  switch (node.kind) {
+    case 'if':
+      return { ...node, ifTrue: map(node.ifTrue), ifFalse: map(node.ifFalse) };
+    case 'loop':
+      return { ...node, init: map(node.init), test: map(node.test), body: map(node.body), step: map(node.step) };
+    case 'switch':
+      return { ...node, cases: node.cases.map((entry) => ({ ...entry, body: map(entry.body) })) };
+    case 'block':
+      return { ...node, body: map(node.body) };
+    default:
+      return node;
+  }
+}
+
+export function bodiesOf(node: Statement): Statement[][] {
+  switch (node.kind) {
+    case 'if':
+      return [node.ifTrue, node.ifFalse];
+    case 'loop':
+      return [node.init, node.test, node.body, node.step];
+    case 'switch':
+      return node.cases.map((entry) => entry.body);
+    case 'block':
+      return [node.body];
+    default:
+      return [];
+  }
+}
+
+export interface Visitor {
+  statement?: (statement: Statement) => void;
+  expression?: (expression: Expression) => void;
+  place?: (place: Place) => void;
+}
+
+/** A mapper that changes nothing and shows the visitor every node below, parents first. */
+export function visiting(visitor: Visitor): Mapper {
+  const mapper: Mapper = {
+    expression(expression) {
+      visitor.expression?.(expression);
+      mapExpression(expression, mapper);
+      return expression;
+    },
+    place(place) {
+      visitor.place?.(place);
+      mapPlace(place, mapper);
+      return place;
+    },
+  };
+  return mapper;
+}
+
+/** Visits everything in a body, without following calls. */
+export function visit(body: readonly Statement[], visitor: Visitor): void {
+  const mapper = (visitor.expression || visitor.place) && visiting(visitor);
+  const visitBody = (statements: readonly Statement[]): void => {
+    for (const statement of statements) {
+      visitor.statement?.(statement);
+      if (mapper) mapOperands(statement, mapper);
+      bodiesOf(statement).forEach(visitBody);
+    }
+  };
+  visitBody(body);
+}
+
+export function someStatement(body: readonly Statement[], test: (statement: Statement) => boolean): boolean {
+  return body.some((statement) => test(statement) || bodiesOf(statement).some((inner) => someStatement(inner, test)));
+}
+
+/** The variable or pointer target that a place is part of. */
+export function outermostPlace(place: Place): Extract<Place, { kind: 'variable' | 'deref' }> {
+  return 'base' in place ? outermostPlace(place.base) : place;
+}
