@@ -1,6 +1,7 @@
 /** What goes into the front end and what comes out. */
-import type { Diagnostic } from '../ir/diagnostic';
+import type { Diagnostic, Span } from '../ir/diagnostic';
 import type { Program } from '../ir/tree';
+import type { Type } from '../ir/types';
 
 export interface CompileInput {
   source: string;
@@ -10,8 +11,20 @@ export interface CompileInput {
   readHeader?: (path: string) => string | undefined;
 }
 
+/** A kernel as the host sees it. A `FunctionDefinition` has this shape too. */
+export interface KernelSignature {
+  name: string;
+  parameters: { name: string; type: Type; span: Span }[];
+  requiredLocalSize?: [number, number, number];
+  span: Span;
+}
+
 export interface Compilation {
   /** Absent where any diagnostic is an error. */
   program?: Program;
   diagnostics: Diagnostic[];
+  /** In source order, also when there are errors. A kernel with an error in a parameter's type is left out. */
+  kernels: KernelSignature[];
+  /** A built-in type, or a typedef or tag at program scope: `float4`, `size_t`, `Body`, `struct body`. */
+  typeNamed: (name: string) => Type | undefined;
 }
