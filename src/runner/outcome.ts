@@ -1,0 +1,73 @@
+/** What running a pad gives. All of it is plain data, so it can cross from a worker. */
+import type { Diagnostic } from '../ir/diagnostic';
+import type { BufferLayout, LaunchLayout } from '../pad/layout';
+import type { EngineResult } from '../pad/plan';
+import type { ExpectedDiagnostic } from '../pad/schema';
+import type { SimulationResult } from '../sim';
+import type { Shader } from '../wgsl/shader';
+
+export type EngineName = 'gpu' | 'sim';
+
+export interface OutputBuffer extends BufferLayout {
+  bytes: Uint8Array;
+  /** Whether the launches changed any byte. */
+  isChanged: boolean;
+}
+
+export interface Difference {
+  /** The element, and the part of it such as `.x`. */
+  index: number;
+  path: string;
+  actual: number | bigint;
+  expected: number | bigint;
+}
+
+export interface Comparison {
+  buffer: string;
+  /** How many elements differ. */
+  differences: number;
+  first?: Difference;
+}
+
+export type Expectation = { isMet: boolean; message: string } & (
+  | ({ kind: 'buffer'; expected: Uint8Array; tolerance: number } & Comparison)
+  | { kind: 'stdout'; expected: string }
+  | { kind: 'diagnostic'; expected: ExpectedDiagnostic }
+  /** An error that `expect.diagnostics` does not list. */
+  | { kind: 'unexpected-error' }
+);
+
+export interface LaunchShader extends Pick<Shader, 'wgsl' | 'sourceMap' | 'notes'> {
+  /** Which of the pad's launches. */
+  launch: number;
+  kernel: string;
+  tuned: boolean;
+}
+
+export interface Timings {
+  /** Compiling the source and filling the buffers. */
+  prepareMs: number;
+  /** All that the engine did. */
+  runMs: number;
+  /** On a GPU with timestamps: the device's time for each of the pad's launches, with its repeats. */
+  launchMs?: number[];
+}
+
+export interface Outcome {
+  engine: EngineName;
+  /** No diagnostic is an error, and every expectation is met. */
+  ok: boolean;
+  /** From the build, the launch rules and the run, in that order. */
+  diagnostics: Diagnostic[];
+  stdout: string;
+  /** Present whenever the launches ran. */
+  buffers?: OutputBuffer[];
+  /** One for each of the pad's launches, once they have all passed the launch rules. */
+  launches: LaunchLayout[];
+  expectations: Expectation[];
+  timings: Timings;
+  /** On `gpu`: the WGSL that ran, one for each of the pad's launches. */
+  shaders?: LaunchShader[];
+  /** On `sim`: the counts, and what was checked. */
+  simulation?: Omit<SimulationResult, keyof EngineResult>;
+}
