@@ -1,0 +1,11 @@
+export { Button, IconButton } from './Button';
+export { CopyButton } from './CopyButton';
+export { Dialog } from './Dialog';
+export { EmptyState } from './EmptyState';
+export { Field } from './Field';
+export { Popover } from './Popover';
+export { Prose } from './Prose';
+export { Segmented } from './Segmented';
+export { Select, type Choice } from './Select';
+export { SpaceBadge } from './SpaceBadge';
+export { TextField } from './TextField';

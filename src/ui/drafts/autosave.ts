@@ -1,0 +1,119 @@
+/** Saves the pad as it is edited, and remembers for a reload which pad this tab shows. */
+import { create } from 'zustand';
+import { padToJson, parsePad } from '../../pad/file';
+import type { Pad } from '../../pad/schema';
+import { savePadFile } from '../files/padFiles';
+import { notify } from '../store/notices';
+import { openPad, type OpenOptions } from '../store/pad';
+import { useStore, type Opening } from '../store/state';
+import { listDrafts, padOf, readDraft, saveDraft, type Draft, type DraftRevision } from './storage';
+
+const SESSION_KEY = 'kernelpad.tab';
+
+/** What a tab remembers: its draft, or else the pad that it opened and has not edited. */
+interface TabMemory {
+  draft?: string;
+  pad?: Pad;
+  origin?: string;
+}
+
+export const useSaving = create<{ status: 'unedited' | 'saving' | 'saved' | 'failed'; draft?: string }>(() => ({
+  status: 'unedited',
+}));
+
+const revisions = new WeakMap<Opening, DraftRevision>();
+/** The latest unsaved pad of each opening. Edits made during a save wait here, and only the last is written. */
+const unsaved = new Map<Opening, Pad>();
+let writing: Promise<void> | undefined;
+
+export function startAutosave(): void {
+  useStore.subscribe(({ pad, opening }, before) => {
+    if (opening !== before.opening) {
+      useSaving.setState({ status: 'unedited' }, true);
+      rememberInTab({ pad, origin: opening.origin });
+    } else if (pad !== before.pad) saveNow();
+  });
+  addEventListener('beforeunload', (event) => {
+    if (['saving', 'failed'].includes(useSaving.getState().status)) event.preventDefault();
+  });
+}
+
+export function saveNow(): void {
+  const { pad, opening } = useStore.getState();
+  unsaved.set(opening, pad);
+  if (useSaving.getState().status !== 'failed') useSaving.setState({ status: 'saving' });
+  writing ??= writeUnsaved().finally(() => (writing = undefined));
+}
+
+async function writeUnsaved(): Promise<void> {
+  for (const [opening, pad] of unsaved) {
+    unsaved.delete(opening);
+    try {
+      const base = revisions.get(opening);
+      const saved = await saveDraft(pad, opening.origin, base);
+      if (base && base.id !== saved.id)
+        notify('info', 'Another tab changed this draft, so yours is now a separate one.');
+      revisions.set(opening, saved);
+      if (opening === useStore.getState().opening) markSaved(saved.id, unsaved.has(opening));
+    } catch (error) {
+      reportFailure(error as Error);
+    }
+  }
+}
+
+function markSaved(draft: string, hasMore = false): void {
+  useSaving.setState({ status: hasMore ? 'saving' : 'saved', draft });
+  rememberInTab({ draft });
+  forgetLink();
+}
+
+function reportFailure({ name }: Error): void {
+  if (useSaving.getState().status === 'failed') return;
+  useSaving.setState({ status: 'failed' });
+  const cause =
+    name === 'QuotaExceededError' ? "This browser's storage is full" : 'This browser refuses to store drafts';
+  notify('error', `${cause}, so your edits are not being saved. You can keep working.`, {
+    label: 'Save as a file',
+    perform: savePadFile,
+  });
+}
+
+/** Once the pad is no longer the link's, a reload must not bring the link back. */
+export function forgetLink(): void {
+  if (location.hash) history.replaceState(null, '', location.pathname + location.search);
+}
+
+function rememberInTab({ pad, ...rest }: TabMemory): void {
+  try {
+    sessionStorage.removeItem(SESSION_KEY);
+    sessionStorage.setItem(SESSION_KEY, JSON.stringify({ ...rest, pad: pad && JSON.parse(padToJson(pad)) }));
+  } catch {
+    // A reload then opens the latest draft instead.
+  }
+}
+
+export function openDraft(draft: Draft, view?: OpenOptions['view']): void {
+  openPad(padOf(draft), { origin: draft.origin, view });
+  revisions.set(useStore.getState().opening, { id: draft.id, revision: draft.revision });
+  markSaved(draft.id);
+}
+
+/** Opens the user's latest draft of this origin, or else `pad`. */
+export async function resumePad(pad: Pad, options: OpenOptions & { origin: string }): Promise<void> {
+  await writing;
+  const draft = (await listDrafts().catch(() => [])).find(({ origin }) => origin === options.origin);
+  if (draft) openDraft(draft, options.view);
+  else openPad(pad, options);
+}
+
+/** Opens what this tab showed before a reload, or else the latest draft. False where there is neither. */
+export async function reopenLast(): Promise<boolean> {
+  const memory: TabMemory = JSON.parse(sessionStorage.getItem(SESSION_KEY) ?? '{}');
+  if (memory.pad) {
+    openPad(parsePad(memory.pad), { origin: memory.origin });
+    return true;
+  }
+  const draft = (memory.draft && (await readDraft(memory.draft))) || (await listDrafts()).at(0);
+  if (draft) openDraft(draft);
+  return draft !== undefined;
+}

@@ -1,0 +1,21 @@
+/** Opening and saving sources, headers and pad files. */
+import { MAIN_FILE } from '../../ir/diagnostic';
+import { padToJson } from '../../pad/file';
+import type { Pad } from '../../pad/schema';
+import { textOf } from '../store/pad';
+import { useStore } from '../store/state';
+import { download } from './download';
+
+export const padName = (pad: Pad): string => pad.title?.trim() || pad.launches[0]?.kernel || 'Untitled';
+
+const fileStem = (pad: Pad): string => padName(pad).replace(/[^\p{L}\p{N}_]+/gu, '-');
+
+export function savePadFile(): void {
+  const { pad } = useStore.getState();
+  download(`${fileStem(pad)}.json`, padToJson(pad, 2) + '\n');
+}
+
+export function saveSourceFile(): void {
+  const { pad, file } = useStore.getState();
+  download(file === MAIN_FILE ? `${fileStem(pad)}.cl` : file, textOf(pad, file) ?? '');
+}

@@ -1,0 +1,7 @@
+export { notify } from './notices';
+export { openPad, setText, textOf, updatePad } from './pad';
+export { runPad, stopRun } from './run';
+export { changeSettings, useSettings, useTheme } from './settings';
+export { sameExperiment } from './staleness';
+export { useStore, type PageState, type Run, type Tab } from './state';
+export * from './view';

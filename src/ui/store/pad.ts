@@ -1,0 +1,42 @@
+/** Actions that open and edit the pad. Pads are immutable: an edit makes a new one that shares the rest. */
+import { MAIN_FILE } from '../../ir/diagnostic';
+import type { ViewState } from '../../pad/link';
+import { named, type Pad } from '../../pad/schema';
+import { abandonRun, runIfLight } from './run';
+import { TABS, useStore } from './state';
+
+export interface OpenOptions {
+  origin?: string;
+  view?: ViewState;
+}
+
+/** Shows a pad, and runs it unless it is heavy. It becomes a draft of its own when it is first edited. */
+export function openPad(pad: Pad, { origin, view = {} }: OpenOptions = {}): void {
+  abandonRun();
+  const { tab, launch, group, step } = view;
+  useStore.setState(
+    {
+      ...useStore.getInitialState(),
+      device: useStore.getState().device,
+      pad,
+      opening: { origin },
+      tab: TABS.find((known) => known === tab) ?? 'results',
+      view: { launch, group, step },
+    },
+    true,
+  );
+  void runIfLight();
+}
+
+export function updatePad(change: (pad: Pad) => Pad): void {
+  useStore.setState(({ pad }) => ({ pad: change(pad) }));
+}
+
+export const textOf = (pad: Pad, file: string): string | undefined =>
+  file === MAIN_FILE ? pad.source : named(pad.headers, file);
+
+export function setText(file: string, text: string): void {
+  updatePad((pad) =>
+    file === MAIN_FILE ? { ...pad, source: text } : { ...pad, headers: { ...pad.headers, [file]: text } },
+  );
+}

@@ -1,0 +1,80 @@
+/** All that the panels share. Read it with `useStore(selector)`; change it through the actions beside this file. */
+import { create } from 'zustand';
+import type { GpuEngine } from '../../gpu/engine';
+import { MAIN_FILE, type Moment, type Span } from '../../ir/diagnostic';
+import type { ViewState } from '../../pad/link';
+import { PAD_VERSION, type Pad } from '../../pad/schema';
+import type { Inspection } from '../../runner';
+import type { Comparison, Outcome } from '../../runner/outcome';
+
+export const TABS = ['results', 'memory', 'wgsl', 'host', 'profile'] as const;
+export type Tab = (typeof TABS)[number];
+
+/** One opening of a pad. It stays the same object through edits, so it tells an edit from a change of pad. */
+export interface Opening {
+  /** What the pad is a copy of, such as `lesson:reduction`. Its draft keeps this. */
+  origin?: string;
+}
+
+/** One press of Run. Each engine's outcome appears as soon as it is ready. */
+export interface Run {
+  pad: Pad;
+  status: 'running' | 'finished' | 'stopped';
+  gpu?: Outcome;
+  sim?: Outcome;
+  /** The buffers on which the engines differ. Absent unless both computed everything. */
+  disagreements?: Comparison[];
+}
+
+export type Device =
+  | { status: 'opening' }
+  | { status: 'ready'; description: GpuEngine['description'] }
+  | { status: 'missing'; reason: string };
+
+export interface SourceLine {
+  file: string;
+  line: number;
+}
+
+export interface PageState {
+  pad: Pad;
+  opening: Opening;
+  /** What the compiler and the launch rules say. It follows `pad` after a moment, and names the pad it is about. */
+  inspection?: Inspection & { pad: Pad };
+  run?: Run;
+  /** The simulator's share of the present run that is done, from 0 to 1. */
+  progress: number;
+  /** The values to show: the GPU's if it ran, otherwise the simulator's. Kept until a later run gives values. */
+  result?: { pad: Pad; outcome: Outcome };
+  device: Device;
+
+  tab: Tab;
+  /** Where the Memory view stands. A link fills it in, and Share puts it in the link. */
+  view: Omit<ViewState, 'tab' | 'embed' | 'presentation'>;
+  /** Set by "Show me". The Memory view goes there, then calls `clearMoment`. */
+  moment?: Moment;
+  /** An argument row, marked in the launch panel and in the host code. */
+  selectedArgument?: { launch: number; argument: number };
+
+  /** The file in the editor. */
+  file: string;
+  cursor?: SourceLine;
+  highlightedLine?: SourceLine;
+  /** A request that the editor select this span. */
+  revealed?: { span: Span };
+  /** Lines of the main file, in order. */
+  breakpoints: number[];
+}
+
+export const EMPTY_PAD: Pad = { version: PAD_VERSION, source: '', buffers: {}, launches: [] };
+
+export const useStore = create<PageState>(() => ({
+  pad: EMPTY_PAD,
+  opening: {},
+  progress: 0,
+  device: { status: 'opening' },
+  tab: 'results',
+  view: {},
+  file: MAIN_FILE,
+  breakpoints: [],
+}));
