@@ -1,0 +1,13 @@
+import { ALGORITHMS } from './algorithms';
+import type { Example, ExampleGroup } from './example';
+import { FIRST_STEPS } from './firstSteps';
+import { LOCAL_MEMORY } from './localMemory';
+import { MISTAKES } from './mistakes';
+import { PICTURES } from './pictures';
+import { SIMULATIONS } from './simulations';
+
+export type { Example, ExampleGroup } from './example';
+export { FIRST_EXAMPLE } from './localMemory';
+
+export const EXAMPLE_GROUPS: ExampleGroup[] = [FIRST_STEPS, LOCAL_MEMORY, ALGORITHMS, PICTURES, SIMULATIONS, MISTAKES];
+export const EXAMPLES: Example[] = EXAMPLE_GROUPS.flatMap((group) => group.examples);

@@ -1,0 +1,16 @@
+// Each work-group reverses its own stretch of the input.
+// __local memory is the one place where a group's work-items can hand values
+// to each other. Try deleting the barrier, then press Run.
+
+__kernel void reverse(__global const int* input, __global int* output)
+{
+    __local int tile[GROUP];    // one copy for each work-group
+
+    int id = get_local_id(0);
+    tile[id] = input[get_global_id(0)];
+
+    // Wait until every work-item of the group has filled its cell.
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    output[get_global_id(0)] = tile[GROUP - 1 - id];
+}
