@@ -7,7 +7,7 @@ import { PICTURES } from './pictures';
 import { SIMULATIONS } from './simulations';
 
 export type { Example, ExampleGroup } from './example';
-export { FIRST_EXAMPLE } from './localMemory';
+export { FIRST_EXAMPLE } from './first';
 
 export const EXAMPLE_GROUPS: ExampleGroup[] = [FIRST_STEPS, LOCAL_MEMORY, ALGORITHMS, PICTURES, SIMULATIONS, MISTAKES];
 export const EXAMPLES: Example[] = EXAMPLE_GROUPS.flatMap((group) => group.examples);

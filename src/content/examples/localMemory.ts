@@ -1,21 +1,10 @@
 import { buffers, example, type ExampleGroup, int, localPerItem, roundedUp } from './example';
-
-export const FIRST_EXAMPLE = example(
-  'reverse',
-  'Reverse within a group',
-  'A first use of __local memory and a barrier.',
-  {
-    options: '-DGROUP=GROUP',
-    values: { N: 128, GROUP: 32 },
-    buffers: { input: { type: 'int', count: 'N', init: 'i' }, output: { type: 'int', count: 'N' } },
-    launches: [{ kernel: 'reverse', global: ['N'], local: ['GROUP'], args: buffers('input', 'output') }],
-  },
-);
+import { FIRST_EXAMPLE } from './first';
 
 export const LOCAL_MEMORY: ExampleGroup = {
   title: 'Local memory',
   examples: [
-    FIRST_EXAMPLE,
+    example('reverse', FIRST_EXAMPLE.title!, 'A first use of __local memory and a barrier.', FIRST_EXAMPLE),
     example('reduction', 'Sum by reduction', 'A tree of additions, in two launches.', {
       values: { GROUP: 64, GROUPS: 32, N: 'GROUP * GROUPS' },
       buffers: {
