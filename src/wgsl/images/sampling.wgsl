@@ -1,0 +1,54 @@
+// The pixel that an index means under a sampler's addressing mode.
+// With CLK_ADDRESS_CLAMP or CLK_ADDRESS_NONE it may lie outside the image.
+fn cl_sampler_address(index: i32, size: i32, mode: u32) -> i32 {
+  let mirrored = select(index, -1 - index, index < 0);
+  switch mode & 0xeu {
+    case 2u: { // CLK_ADDRESS_CLAMP_TO_EDGE
+      return clamp(index, 0, size - 1);
+    }
+    case 6u: { // CLK_ADDRESS_REPEAT
+      return select(mirrored % size, size - 1 - mirrored % size, index < 0);
+    }
+    case 8u: { // CLK_ADDRESS_MIRRORED_REPEAT
+      let turn = mirrored % (2 * size);
+      return min(turn, 2 * size - 1 - turn);
+    }
+    default: {
+      return index;
+    }
+  }
+}
+
+// A coordinate measured in pixels, and kept within an i32.
+fn cl_sampler_position(coordinate: f32, size: i32, mode: u32) -> f32 {
+  var position = coordinate;
+  if (mode & 1u) != 0u { // CLK_NORMALIZED_COORDS_TRUE
+    if (mode & 0xeu) == 6u { // CLK_ADDRESS_REPEAT
+      position -= floor(position);
+    } else if (mode & 0xeu) == 8u { // CLK_ADDRESS_MIRRORED_REPEAT
+      position = abs(position - 2.0 * round(position * 0.5));
+    }
+    position *= f32(size);
+  }
+  return clamp(position, -0x1p30f, 0x1p30f);
+}
+
+// The two pixels that a sampler blends along one axis, and the weight of the second.
+struct cl_Taps {
+  first: i32,
+  second: i32,
+  weight: f32,
+}
+
+fn cl_sampler_taps(coordinate: f32, size: i32, mode: u32) -> cl_Taps {
+  let is_linear = (mode & 0x20u) != 0u; // CLK_FILTER_LINEAR
+  let position = cl_sampler_position(coordinate, size, mode) - select(0.0, 0.5, is_linear);
+  let index = i32(floor(position));
+  let weight = select(0.0, position - floor(position), is_linear);
+  return cl_Taps(cl_sampler_address(index, size, mode), cl_sampler_address(index + 1, size, mode), weight);
+}
+
+// The layer of an image array that a coordinate selects.
+fn cl_sampler_layer(coordinate: f32, layers: i32) -> i32 {
+  return i32(clamp(round(coordinate), 0.0, f32(layers - 1)));
+}
