@@ -1,0 +1,11 @@
+__kernel void mirror(__global const float *in, __global float *out,
+                     __local float *stage)
+{
+    int g = get_global_id(0), l = get_local_id(0);
+    int last = get_local_size(0) - 1;
+
+    // Copy this work-item's value into stage.
+
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[g] = stage[last - l];
+}

@@ -1,0 +1,63 @@
+/** How data moves: within a step, and back from a value to all that it was computed from. */
+import { rowsOf } from './columns';
+import { EVENT, NONE, type Trace } from './trace';
+
+/** Both ends are ids of cells in memory. `NONE` stands for the work-item's private variables. */
+export interface Movement {
+  item: number;
+  from: number;
+  to: number;
+}
+
+export const isPrivate = ({ events, cells, regions }: Trace, event: number): boolean =>
+  regions[cells.region[events.cell[event]]].space === 'private';
+
+function sourcesOf({ events, sources }: Trace, write: number): Int32Array {
+  return sources.subarray(events.sourcesStart[write], events.sourcesEnd[write]);
+}
+
+/** What these work-items moved in these steps. A value that is read and written in one step goes straight across. */
+export function movementsIn(trace: Trace, firstStep: number, lastStep: number, items: Set<number>): Movement[] {
+  const { flags, cell, item, step, byStep } = trace.events;
+  const events = rowsOf(byStep, firstStep, lastStep).filter((event) => items.has(item[event]));
+  const movements: Movement[] = [];
+  const passedOn = new Set<number>();
+  for (const write of events) {
+    if (!(flags[write] & EVENT.write) || isPrivate(trace, write)) continue;
+    const reads = sourcesOf(trace, write).filter(
+      (source) => flags[source] & EVENT.read && step[source] === step[write],
+    );
+    reads.forEach((read) => passedOn.add(read));
+    const others = [...reads].map((read) => cell[read]).filter((from) => from !== cell[write]);
+    for (const from of others.length > 0 ? others : [NONE])
+      movements.push({ item: item[write], from, to: cell[write] });
+  }
+  for (const read of events) {
+    if (flags[read] & EVENT.read && !passedOn.has(read))
+      movements.push({ item: item[read], from: cell[read], to: NONE });
+  }
+  return movements;
+}
+
+/** The values in memory that a write was computed from, seen through private variables, each as the event that made it. */
+export function inputsOf(trace: Trace, write: number): number[] {
+  const inputs = new Set<number>();
+  const seen = new Set(sourcesOf(trace, write));
+  for (const source of seen) {
+    if (isPrivate(trace, source)) sourcesOf(trace, source).forEach((earlier) => seen.add(earlier));
+    else inputs.add(source);
+  }
+  return [...new Set([...inputs].sort((a, b) => a - b).map((read) => trace.events.origin[read]))];
+}
+
+/** The ids of all the cells in memory that a write's value passed through, however long ago. */
+export function ancestryOf(trace: Trace, write: number): Set<number> {
+  const { cell, origin } = trace.events;
+  const cells = new Set<number>();
+  const seen = new Set([write]);
+  for (const event of seen) {
+    if (!isPrivate(trace, event)) cells.add(cell[event]);
+    for (const source of sourcesOf(trace, event)) seen.add(origin[source]);
+  }
+  return cells;
+}
