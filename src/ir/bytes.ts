@@ -86,7 +86,8 @@ export function writeScalar(view: DataView, offset: number, name: ScalarName, va
   }
 }
 
-const bytesOfUnion = (union: StructType): Type => ({
+/** The type whose values stand for the union's. */
+export const bytesOfUnion = (union: StructType): Type => ({
   kind: 'array',
   element: { kind: 'scalar', name: 'uchar' },
   length: union.size,

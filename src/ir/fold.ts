@@ -1,9 +1,10 @@
 /** Evaluates constant expressions, with the very arithmetic that the simulator runs. */
 import { implementationOf } from './arithmetic';
 import { scalarOf } from './arithmetic/conversions';
+import { bytesOfUnion } from './bytes';
 import type { Span } from './diagnostic';
 import { isOperation, type Expression, type ExpressionOf, type Operation, type Scalar, type Value } from './tree';
-import { isFloating, laneCount, scalar, UINT, type Type } from './types';
+import { isFloating, laneCount, UINT, type Type } from './types';
 import { mapExpression, mapPlace, type Mapper } from './walk';
 
 const CANONICAL_NANS: Scalar[] = [0x7fc00000, 0x7ff8000000000000n];
@@ -63,7 +64,7 @@ export function constantExpression(type: Type, value: Value, span: Span): Expres
   }
   if (type.kind === 'void' || type.kind === 'image') throw new Error(`There are no constants of kind ${type.kind}.`);
   if (type.kind === 'struct' && type.isUnion) {
-    const bytes: Type = { kind: 'array', element: scalar('uchar'), length: type.size };
+    const bytes = bytesOfUnion(type);
     const unionMember = { name: 'bytes', type: bytes, offset: 0 };
     return { kind: 'compose', type, parts: [constantExpression(bytes, value, span)], unionMember, span };
   }
