@@ -1,4 +1,5 @@
 /* global self, caches, fetch, URL, BUILD */
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- it is emitted as it stands, so it has no types */
 // Keeps the page usable offline. vite.config.ts emits this file with BUILD, the build's id and files, defined above it.
 
 // Other copies of the page may share this origin, each under its own path.

@@ -10,6 +10,15 @@ export interface OpenOptions {
   view?: ViewState;
 }
 
+/** The editor drops a BOM and holds one kind of line end, and offsets into its text must be offsets into the pad's. */
+export const plainText = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+
+function withPlainLineEnds(pad: Pad): Pad {
+  if ([pad.source, ...Object.values(pad.headers ?? {})].every((text) => text === plainText(text))) return pad;
+  const headers = Object.entries(pad.headers ?? {}).map(([name, text]) => [name, plainText(text)]);
+  return { ...pad, source: plainText(pad.source), headers: pad.headers && Object.fromEntries(headers) };
+}
+
 /** Shows a pad, and runs it unless it is heavy. It becomes a draft of its own when it is first edited. */
 export function openPad(pad: Pad, { origin, view = {} }: OpenOptions = {}): void {
   abandonRun();
@@ -18,7 +27,7 @@ export function openPad(pad: Pad, { origin, view = {} }: OpenOptions = {}): void
     {
       ...useStore.getInitialState(),
       device: useStore.getState().device,
-      pad,
+      pad: withPlainLineEnds(pad),
       opening: { origin },
       tab: TABS.find((known) => known === tab) ?? 'results',
       view: { launch, group, step },

@@ -1,43 +1,45 @@
-/** How this browser shows the page. Kept across visits, and never part of a pad or link. */
+/** How this browser shows the page. Kept across visits, and never part of a pad. */
 import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
+import { preferenceStorage } from './browserStorage';
 
 export interface Settings {
   theme: 'system' | 'light' | 'dark';
   /** Enlarges everything, for a projector. */
   presentation: boolean;
+  runAsYouType: boolean;
 }
 
-const STORAGE_KEY = 'kernelpad.settings';
-const DEFAULTS: Settings = { theme: 'system', presentation: false };
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 
-function storedSettings(): Settings {
-  try {
-    return { ...DEFAULTS, ...JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '{}') };
-  } catch {
-    return DEFAULTS;
-  }
-}
+const useSaved = create<Settings>()(
+  persist((): Settings => ({ theme: 'system', presentation: false, runAsYouType: false }), {
+    name: 'kernelpad.settings',
+    version: 1,
+    storage: createJSONStorage(() => ({ ...preferenceStorage, removeItem: () => {} })),
+  }),
+);
 
 /** Sets the page's attributes first, so that whoever hears of the change reads the new colours. */
-function applied({ theme, presentation }: Settings): Settings & { shownTheme: 'light' | 'dark' } {
+function applied(settings: Settings): Settings & { shownTheme: 'light' | 'dark' } {
+  const { theme, presentation } = settings;
   const shownTheme = theme === 'dark' || (theme === 'system' && systemIsDark.matches) ? 'dark' : 'light';
   Object.assign(document.documentElement.dataset, { theme: shownTheme, presentation });
-  return { theme, presentation, shownTheme };
+  return { ...settings, shownTheme };
 }
 
-export const useSettings = create(() => applied(storedSettings()));
+export const useSettings = create(() => applied(useSaved.getState()));
 
 export const useTheme = (): 'light' | 'dark' => useSettings((settings) => settings.shownTheme);
 
-export function changeSettings(change: Partial<Settings>): void {
-  const { theme, presentation } = { ...useSettings.getState(), ...change };
-  useSettings.setState(applied({ theme, presentation }));
-  try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify({ theme, presentation }));
-  } catch {
-    // Without storage the settings still hold for this visit.
-  }
+/** For what a link asks: it holds until the page is closed. */
+export function changeSettingsForVisit(change: Partial<Settings>): void {
+  useSettings.setState((settings) => applied({ ...settings, ...change }));
 }
 
-systemIsDark.addEventListener('change', () => useSettings.setState(applied));
+export function changeSettings(change: Partial<Settings>): void {
+  changeSettingsForVisit(change);
+  useSaved.setState(change);
+}
+
+systemIsDark.addEventListener('change', () => changeSettingsForVisit({}));

@@ -1,7 +1,7 @@
 /** All that the panels share. Read it with `useStore(selector)`; change it through the actions beside this file. */
 import { create } from 'zustand';
 import type { GpuEngine } from '../../gpu/engine';
-import { MAIN_FILE, type Moment, type Span } from '../../ir/diagnostic';
+import { MAIN_FILE, type Diagnostic, type Moment, type Span } from '../../ir/diagnostic';
 import type { ViewState } from '../../pad/link';
 import { PAD_VERSION, type Pad } from '../../pad/schema';
 import type { Inspection } from '../../runner';
@@ -20,6 +20,8 @@ export interface Opening {
 export interface Run {
   pad: Pad;
   status: 'running' | 'finished' | 'stopped';
+  /** What the compiler and the launch rules had said already. Both outcomes repeat it. */
+  known: Diagnostic[];
   gpu?: Outcome;
   sim?: Outcome;
   /** The buffers on which the engines differ. Absent unless both computed everything. */

@@ -5,7 +5,7 @@ export class WorkerStopped extends Error {}
 
 export interface StoppableWorker<Api> {
   /** Starts the worker if none is alive. Rejects if it is stopped or dies before answering. */
-  call<Result>(request: (api: Remote<Api>) => Promise<Result>): Promise<Result>;
+  call<Answer extends Promise<unknown>>(request: (api: Remote<Api>) => Answer): Promise<Awaited<Answer>>;
   /** Ends the worker at once, whatever it is doing. The next call starts another. */
   stop(): void;
 }
@@ -39,7 +39,7 @@ export function stoppableWorker<Api>(start: () => Worker): StoppableWorker<Api> 
       new Promise((resolve, reject) => {
         waiting.add(reject);
         request(connect())
-          .then(resolve, reject)
+          .then(resolve as (answer: unknown) => void, reject)
           .finally(() => waiting.delete(reject));
       }),
     stop: () => end(new WorkerStopped()),

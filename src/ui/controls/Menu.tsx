@@ -1,0 +1,33 @@
+import type { LucideIcon } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
+import type { ReactNode } from 'react';
+
+export function Menu({ trigger, children }: { trigger: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content className="menu" align="start" sideOffset={6} collisionPadding={8}>
+          {children}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
+
+interface MenuItemProps {
+  icon?: LucideIcon;
+  onSelect: () => void;
+  children: ReactNode;
+}
+
+export function MenuItem({ icon: Icon, onSelect, children }: MenuItemProps): ReactNode {
+  return (
+    <DropdownMenu.Item className="menu-item" onSelect={() => onSelect()}>
+      {Icon && <Icon aria-hidden />}
+      <span>{children}</span>
+    </DropdownMenu.Item>
+  );
+}
+
+export const MenuSeparator = (): ReactNode => <DropdownMenu.Separator className="menu-separator" />;

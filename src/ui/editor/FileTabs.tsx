@@ -1,0 +1,60 @@
+import { Plus, Trash2 } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/shallow';
+import { MAIN_FILE } from '../../ir/diagnostic';
+import { IconButton } from '../controls';
+import { NamePrompt } from '../controls/NamePrompt';
+import { notify, setText, showFile, textOf, updatePad, useStore } from '../store';
+import { SourceEditor } from './SourceEditor';
+
+/** Radix makes element ids of these, so they cannot be the user's names. */
+const tabValue = (files: string[], file: string): string => String(files.indexOf(file));
+
+function addHeader(name: string): string | void {
+  if (!/^[\w-]+([./][\w-]+)*$/.test(name)) return 'Use a name such as common.h.';
+  if (textOf(useStore.getState().pad, name) !== undefined) return 'The pad has a header of that name.';
+  setText(name, '');
+  showFile(name);
+}
+
+function removeHeader(name: string): void {
+  const { pad, opening } = useStore.getState();
+  const { [name]: text, ...headers } = pad.headers!;
+  showFile(MAIN_FILE);
+  updatePad(() => ({ ...pad, headers }));
+  const perform = (): unknown => useStore.getState().opening === opening && setText(name, text);
+  notify('info', `Removed \`${name}\`.`, { label: 'Undo', perform });
+}
+
+/** The editor, under a tab for the source and one for each header. */
+export function FileTabs(): ReactNode {
+  const files = useStore(useShallow(({ pad }) => [MAIN_FILE, ...Object.keys(pad.headers ?? {})]));
+  const file = useStore((state) => state.file);
+  return (
+    <Tabs.Root className="pane" value={tabValue(files, file)} onValueChange={(index) => showFile(files[Number(index)])}>
+      <div className="pane-bar">
+        <Tabs.List className="tabs" aria-label="Files">
+          {files.map((name) => (
+            <Tabs.Trigger key={name} value={tabValue(files, name)}>
+              {name || 'kernel.cl'}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <NamePrompt
+          trigger={<IconButton small icon={Plus} label="Add a header" />}
+          label="Header name"
+          placeholder="common.h"
+          onName={addHeader}
+        />
+        <span className="spacer" />
+        {file !== MAIN_FILE && (
+          <IconButton small icon={Trash2} label={`Remove ${file}`} onClick={() => removeHeader(file)} />
+        )}
+      </div>
+      <Tabs.Content className="pane-body unclipped" value={tabValue(files, file)} tabIndex={-1}>
+        <SourceEditor />
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}

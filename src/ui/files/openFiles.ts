@@ -1,0 +1,86 @@
+/** Opens sources, headers and pad files that the user picks or drops. */
+import { fail } from '../../ir/diagnostic';
+import { parseJson, parsePad } from '../../pad/file';
+import { checkLimit, PAD_LIMITS } from '../../pad/limits';
+import type { Pad } from '../../pad/schema';
+import { saveNow } from '../drafts/autosave';
+import { notify, openPad, setText, showFile, textOf, useStore } from '../store';
+import { diagnosticOf } from '../store/faults';
+import { plainText } from '../store/pad';
+import { EMPTY_PAD } from '../store/state';
+
+interface TextFile {
+  name: string;
+  text: string;
+}
+
+const isPad = ({ name }: TextFile): boolean => /\.json$/i.test(name);
+const isHeader = ({ name }: TextFile): boolean => /\.(h|clh|hcl|inc)$/i.test(name);
+
+async function read(file: File): Promise<TextFile> {
+  checkLimit(`The size of \`${file.name}\` in bytes`, file.size, PAD_LIMITS.bufferBytes / 2);
+  const text = plainText(await file.text());
+  if (text.includes('\0')) {
+    fail(
+      'invalid-pad',
+      `\`${file.name}\` is not UTF-8 text. To fill a buffer from a file, use the buffer's row in the launch panel.`,
+    );
+  }
+  return { name: file.name, text };
+}
+
+/** A pad file may keep its source in another of the files. */
+function padFrom(main: TextFile, files: TextFile[]): Pad {
+  if (!isPad(main)) return { ...EMPTY_PAD, title: main.name.replace(/\.\w+$/, ''), source: main.text };
+  return parsePad(parseJson(main.text), (path) => {
+    const source = files.find(({ name }) => name === path.split('/').at(-1));
+    return (
+      source?.text ?? fail('invalid-pad', `This pad keeps its source in \`${path}\`. Open or drop both files together.`)
+    );
+  });
+}
+
+function addHeaders(headers: TextFile[]): void {
+  for (const { name, text } of headers) {
+    const { pad, opening } = useStore.getState();
+    const old = textOf(pad, name);
+    setText(name, text);
+    showFile(name);
+    if (old === undefined || old === text) continue;
+    const perform = (): unknown => useStore.getState().opening === opening && setText(name, old);
+    notify('info', `Replaced \`${name}\`.`, { label: 'Undo', perform });
+  }
+}
+
+/** Headers alone join the open pad. Anything else makes a new draft, and further sources become its headers. */
+export async function openFiles(picked: File[]): Promise<void> {
+  try {
+    const files = await Promise.all(picked.map(read));
+    const main = files.find(isPad) ?? files.find((file) => !isHeader(file));
+    if (!main) return addHeaders(files);
+    const pad = padFrom(main, files);
+    const others = files.filter((file) => !isPad(file) && file.text !== pad.source);
+    const headers = { ...pad.headers, ...Object.fromEntries(others.map(({ name, text }) => [name, text])) };
+    openPad(others.length > 0 ? { ...pad, headers } : pad);
+    saveNow();
+  } catch (error) {
+    notify('error', diagnosticOf(error).message);
+  }
+}
+
+export function pickFiles(): void {
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+  input.addEventListener('change', () => openFiles([...input.files!]));
+  input.click();
+}
+
+/** A panel that takes a drop for itself prevents the default, and is left to it. */
+export function acceptDroppedFiles(): void {
+  const holdsFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;
+  addEventListener('dragover', (event) => holdsFiles(event) && event.preventDefault());
+  addEventListener('drop', (event) => {
+    if (!holdsFiles(event) || event.defaultPrevented) return;
+    event.preventDefault();
+    void openFiles([...event.dataTransfer!.files]);
+  });
+}

@@ -1,0 +1,54 @@
+import { Plus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { named, type Amount } from '../../pad/schema';
+import { Button, Field, IconButton, TextField } from '../controls';
+import { NamePrompt } from '../controls/NamePrompt';
+import { updatePad, useStore } from '../store';
+import { AmountField } from './AmountField';
+import { without } from './edits';
+
+function setValue(name: string, amount: Amount): void {
+  updatePad((pad) => ({ ...pad, values: { ...pad.values, [name]: amount } }));
+}
+
+function addValue(name: string): string | void {
+  if (!/^[A-Za-z_]\w*$/.test(name) || name === 'i') return 'Use a C identifier other than i.';
+  if (named(useStore.getState().pad.values, name) !== undefined) return 'The pad has a value of that name.';
+  setValue(name, 256);
+}
+
+const removeValue = (name: string): void => updatePad((pad) => ({ ...pad, values: without(pad.values ?? {}, name) }));
+
+/** What all launches share: named values and build options. */
+export function BuildSettings(): ReactNode {
+  const values = useStore(({ pad }) => pad.values);
+  const options = useStore(({ pad }) => pad.options ?? '');
+  return (
+    <div className="launch-row build-settings">
+      {Object.entries(values ?? {}).map(([name, amount]) => (
+        <span key={name} className="named-value">
+          <code>{name}</code>
+          <AmountField label={`Value ${name}`} amount={amount} onChange={(changed) => setValue(name, changed)} />
+          <IconButton small icon={X} label={`Remove the value ${name}`} onClick={() => removeValue(name)} />
+        </span>
+      ))}
+      <NamePrompt
+        trigger={
+          <Button small variant="quiet" icon={Plus} title="A number with a name, for use in any size">
+            Value
+          </Button>
+        }
+        label="Name of the value"
+        placeholder="N"
+        onName={addValue}
+      />
+      <Field label="Build options">
+        <TextField
+          value={options}
+          placeholder="-DNAME=value"
+          onChange={(text) => updatePad((pad) => ({ ...pad, options: text || undefined }))}
+        />
+      </Field>
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import { Repeat } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { KernelSignature } from '../../frontend/compilation';
+import type { PadLaunch } from '../../pad/schema';
+import { Button, Field, Select } from '../controls';
+import { useStore } from '../store';
+import { AmountsField } from './AmountField';
+import { ArgumentRow } from './ArgumentRow';
+import { changeKernel, changeLaunch, matchSignatures } from './edits';
+import { LocalGauge } from './LocalGauge';
+import { NdRangePicture } from './NdRangePicture';
+import { RepeatSettings } from './RepeatSettings';
+
+interface LaunchEditorProps {
+  index: number;
+  launch: PadLaunch;
+  kernels: KernelSignature[];
+}
+
+/** One `clEnqueueNDRangeKernel` call, and the `clSetKernelArg` calls before it. */
+export function LaunchEditor({ index, launch, kernels }: LaunchEditorProps): ReactNode {
+  const layout = useStore(({ inspection }) => inspection?.launches[index]);
+  const [isExpanded, setExpanded] = useState(Boolean(launch.offset ?? launch.repeat ?? launch.swap));
+  const parameters = kernels.find(({ name }) => name === launch.kernel)?.parameters;
+  const chosenSize = layout?.localSize.slice(0, layout.workDim).join(', ');
+
+  return (
+    <>
+      <div className="launch-row">
+        <Field label="Kernel">
+          <Select
+            value={launch.kernel}
+            choices={[...new Set([...kernels.map(({ name }) => name), launch.kernel])]}
+            onChange={(kernel) => changeKernel(index, kernel)}
+          />
+        </Field>
+        <Field label="Global size">
+          <AmountsField
+            label="Global size"
+            placeholder="x, y, z"
+            amounts={launch.global}
+            onChange={(global) => changeLaunch(index, { global })}
+          />
+        </Field>
+        <Field label="Local size">
+          <AmountsField
+            label="Local size"
+            placeholder={chosenSize ? `auto: ${chosenSize}` : 'auto'}
+            amounts={launch.local ?? []}
+            onChange={(local) => changeLaunch(index, { local: local.length ? local : undefined })}
+          />
+        </Field>
+        <Button small variant="quiet" icon={Repeat} aria-pressed={isExpanded} onClick={() => setExpanded(!isExpanded)}>
+          Repeat, offset
+        </Button>
+      </div>
+      {isExpanded && <RepeatSettings index={index} launch={launch} />}
+      <div className="arguments">
+        {parameters?.map((parameter, at) => (
+          <ArgumentRow
+            key={at}
+            launch={index}
+            index={at}
+            parameter={parameter}
+            argument={launch.args[at]}
+            bytes={layout?.localMemory.find(({ argument }) => argument === at)?.bytes}
+          />
+        ))}
+      </div>
+      {parameters && launch.args.length > parameters.length && (
+        <div className="launch-row">
+          <Button small onClick={matchSignatures}>
+            Drop the extra arguments
+          </Button>
+        </div>
+      )}
+      {layout && (
+        <div className="launch-row launch-figures">
+          <NdRangePicture layout={layout} />
+          <LocalGauge parts={layout.localMemory} />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { Tabs } from 'radix-ui';
+import { lazy, type ComponentType, type ReactNode } from 'react';
+import { showTab, useStore, type Tab } from '../store';
+import { TABS } from '../store/state';
+import { Guarded } from './Guarded';
+
+const panel = (label: string, load: () => Promise<ComponentType>): { label: string; Panel: ComponentType } => ({
+  label,
+  Panel: lazy(async () => ({ default: await load() })),
+});
+
+const PANELS = {
+  results: panel('Results', async () => (await import('../results/ResultsPanel')).ResultsPanel),
+  memory: panel('Memory', async () => (await import('../memory/MemoryPanel')).MemoryPanel),
+  wgsl: panel('WGSL', async () => (await import('../wgsl/WgslPanel')).WgslPanel),
+  host: panel('Host code', async () => (await import('../host/HostPanel')).HostPanel),
+  profile: panel('Profile', async () => (await import('../profile/ProfilePanel')).ProfilePanel),
+};
+
+export function OutputTabs(): ReactNode {
+  const tab = useStore((state) => state.tab);
+  const { Panel } = PANELS[tab];
+  return (
+    <Tabs.Root className="pane" value={tab} onValueChange={(value) => showTab(value as Tab)}>
+      <div className="pane-bar">
+        <Tabs.List className="tabs" aria-label="Output">
+          {TABS.map((value) => (
+            <Tabs.Trigger key={value} value={value}>
+              {PANELS[value].label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+      </div>
+      <Tabs.Content key={tab} className="pane-body" value={tab}>
+        <Guarded>
+          <Panel />
+        </Guarded>
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}

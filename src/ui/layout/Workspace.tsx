@@ -1,0 +1,137 @@
+/** The panes: side by side with dividers on a wide screen, and one under another on a narrow one. */
+import { lazy, useEffect, useRef, useSyncExternalStore, type ReactNode } from 'react';
+import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { FileTabs } from '../editor/FileTabs';
+import { LaunchPanel } from '../launch/LaunchPanel';
+import { useStore } from '../store';
+import { preferenceStorage } from '../store/browserStorage';
+import { Guarded } from './Guarded';
+import { MessageTabs } from './MessageTabs';
+import { OutputTabs } from './OutputTabs';
+
+const NotesPanel = lazy(async () => ({ default: (await import('../exercise/NotesPanel')).NotesPanel }));
+
+/** The same width as in layout.css. */
+const narrowScreen = matchMedia('(width < 960px)');
+
+function onScreenChange(notify: () => void): () => void {
+  narrowScreen.addEventListener('change', notify);
+  return () => narrowScreen.removeEventListener('change', notify);
+}
+
+interface SplitProps {
+  id: string;
+  orientation: 'horizontal' | 'vertical';
+  /** A part without a size takes what is left. */
+  parts: { id: string; size?: string; content: ReactNode }[];
+}
+
+function Split({ id, orientation, parts }: SplitProps): ReactNode {
+  const remembered = useDefaultLayout({
+    id: `kernelpad.${id}`,
+    panelIds: parts.map((part) => part.id),
+    storage: preferenceStorage,
+    onlySaveAfterUserInteractions: true,
+  });
+  return (
+    <Group
+      orientation={orientation}
+      defaultLayout={remembered.defaultLayout}
+      onLayoutChanged={remembered.onLayoutChanged}
+    >
+      {parts.flatMap((part, index) => [
+        index > 0 && <Separator key={`before ${part.id}`} className="divider" aria-label={`Resize the ${part.id}`} />,
+        <Panel key={part.id} id={part.id} defaultSize={part.size} minSize="2.4rem">
+          {part.content}
+        </Panel>,
+      ])}
+    </Group>
+  );
+}
+
+function Area({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <section className={`area area-${name.toLowerCase()}`} aria-label={name}>
+      <Guarded>{children}</Guarded>
+    </section>
+  );
+}
+
+const notes = (
+  <Area name="Notes">
+    <NotesPanel />
+  </Area>
+);
+const source = (
+  <Area name="Source">
+    <FileTabs />
+  </Area>
+);
+const launch = (
+  <Area name="Launch">
+    <LaunchPanel />
+  </Area>
+);
+const output = (
+  <Area name="Output">
+    <OutputTabs />
+  </Area>
+);
+const messages = (
+  <Area name="Messages">
+    <MessageTabs />
+  </Area>
+);
+
+const inputs = (
+  <Split
+    id="inputs"
+    orientation="vertical"
+    parts={[
+      { id: 'source', content: source },
+      { id: 'launch', size: '38%', content: launch },
+    ]}
+  />
+);
+const outputs = (
+  <Split
+    id="outputs"
+    orientation="vertical"
+    parts={[
+      { id: 'output', content: output },
+      { id: 'messages', size: '38%', content: messages },
+    ]}
+  />
+);
+
+function Stack({ hasNotes }: { hasNotes: boolean }): ReactNode {
+  const stack = useRef<HTMLDivElement>(null);
+  const moment = useStore((state) => state.moment);
+  useEffect(() => {
+    if (moment) stack.current!.querySelector('.area-output')!.scrollIntoView();
+  }, [moment]);
+  return (
+    <div ref={stack} className="stack">
+      {hasNotes && notes}
+      {source}
+      {messages}
+      {output}
+      {launch}
+    </div>
+  );
+}
+
+export function Workspace(): ReactNode {
+  const isNarrow = useSyncExternalStore(onScreenChange, () => narrowScreen.matches);
+  const hasNotes = useStore(({ pad }) => pad.notes !== undefined || pad.exercise !== undefined);
+  const columns = [
+    ...(hasNotes ? [{ id: 'notes', size: '25%', content: notes }] : []),
+    { id: 'inputs', content: inputs },
+    { id: 'outputs', content: outputs },
+  ];
+  return (
+    <main className="workspace">
+      {isNarrow ? <Stack hasNotes={hasNotes} /> : <Split id="columns" orientation="horizontal" parts={columns} />}
+    </main>
+  );
+}

@@ -1,0 +1,76 @@
+import { CircleX, Eye, Lightbulb, TriangleAlert, WandSparkles } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Diagnostic, Span } from '../../ir/diagnostic';
+import { grouped } from '../../pad/words';
+import { Button, Prose } from '../controls';
+import { revealSpan, showMoment } from '../store';
+import { fixAndRecheck } from './fixes';
+import './problems.css';
+import { titleOf } from './titles';
+
+const ICONS = { error: CircleX, warning: TriangleAlert, hint: Lightbulb };
+
+function LineLink({ span }: { span: Span }): ReactNode {
+  return (
+    <button type="button" className="line-link" onClick={() => revealSpan(span)}>
+      {span.file && `${span.file}, `}line {span.line}
+    </button>
+  );
+}
+
+interface DiagnosticCardProps {
+  diagnostic: Diagnostic;
+  isStale?: boolean;
+  remark?: string;
+}
+
+export function DiagnosticCard({ diagnostic, isStale, remark }: DiagnosticCardProps): ReactNode {
+  const { code, severity, message, span, related = [], advice, fixes = [], count = 1, moment, proof } = diagnostic;
+  const Icon = ICONS[severity];
+  return (
+    <article className={`card ${severity}`} data-code={code} aria-label={`${severity}: ${titleOf(code)}`}>
+      <div className="card-heading">
+        <Icon role="img" aria-hidden={false} aria-label={severity} />
+        <strong>{titleOf(code)}</strong>
+        {span && <LineLink span={span} />}
+        {count > 1 && <span className="muted">{grouped(count)} times</span>}
+      </div>
+      <p>
+        <Prose text={message} />
+      </p>
+      {proof && (
+        <p className="card-proof">
+          <span className="badge">Proof</span>{' '}
+          <Prose
+            text={`\`${proof.buffer}[${proof.index}]\` is \`${proof.first}\` in one order, \`${proof.second}\` in another.`}
+          />
+        </p>
+      )}
+      {remark && <p className="card-remark">{remark}</p>}
+      {advice && (
+        <p className="card-advice">
+          <Prose text={advice} />
+        </p>
+      )}
+      {related.map((other, index) => (
+        <p key={index} className="card-related">
+          <LineLink span={other.span} /> <Prose text={other.message} />
+        </p>
+      ))}
+      {(moment || fixes.length > 0) && (
+        <div className="card-actions">
+          {moment && (
+            <Button small icon={Eye} disabled={isStale} onClick={() => showMoment(moment)}>
+              Show me
+            </Button>
+          )}
+          {fixes.map((fix) => (
+            <Button key={fix.title} small icon={WandSparkles} disabled={isStale} onClick={() => fixAndRecheck(fix)}>
+              {fix.title.replaceAll('`', '')}
+            </Button>
+          ))}
+        </div>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,65 @@
+import { CircleCheck, Info } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { hasErrors } from '../../ir/diagnostic';
+import { grouped } from '../../pad/words';
+import { Button, Prose } from '../controls';
+import { runPad, sameExperiment, useStore, type Run } from '../store';
+import { findingsOf } from './problems';
+
+function Line({ isGood, children }: { isGood?: boolean; children: ReactNode }): ReactNode {
+  return (
+    <div className={isGood ? 'summary good' : 'summary'}>
+      {isGood ? <CircleCheck aria-hidden /> : <Info aria-hidden />}
+      <div>{children}</div>
+    </div>
+  );
+}
+
+function Running({ run }: { run: Run }): ReactNode {
+  const progress = useStore((state) => state.progress);
+  const isSimulating = !run.sim || (!run.gpu?.buffers && run.sim.simulation?.checked.isComplete === false);
+  return (
+    <Line>
+      {isSimulating ? 'The simulator is checking the run…' : 'Waiting for the GPU…'}
+      <progress aria-label="Progress of the run" value={isSimulating ? progress : undefined} />
+    </Line>
+  );
+}
+
+function Finished({ run }: { run: Run }): ReactNode {
+  const device = useStore((state) => state.device);
+  const checked = run.sim?.simulation?.checked;
+  if (!checked) return null;
+  const isClean = findingsOf(run).every(({ severity }) => severity === 'hint');
+  return (
+    <Line isGood={isClean}>
+      <Prose text={checked.summary} />
+      {run.disagreements?.length === 0 && isClean && ' The GPU and the simulator agree.'}
+      {device.status === 'missing' && <div className="muted">The values are the simulator's. {device.reason}</div>}
+      {!checked.isComplete && (
+        <div>
+          <Button small onClick={() => runPad({ sample: false })}>
+            Check every group
+          </Button>
+        </div>
+      )}
+    </Line>
+  );
+}
+
+/** Where the pad stands: not run, running, changed since, or what its run covered. */
+export function RunSummary(): ReactNode {
+  const run = useStore((state) => state.run);
+  const inspection = useStore((state) => state.inspection);
+  const isCurrent = useStore(({ pad, run }) => run !== undefined && sameExperiment(run.pad, pad));
+
+  if (!inspection || hasErrors(inspection.diagnostics)) return null;
+  if (run?.status === 'running') return <Running run={run} />;
+  if (!run && inspection.estimate?.isHeavy) {
+    const items = grouped(inspection.estimate.workItems);
+    return <Line>This pad may keep your GPU busy ({items} work-items), so it waits until you press Run.</Line>;
+  }
+  if (!run) return null;
+  if (!isCurrent) return <Line>It builds. The pad has changed since it last ran: press Run to check it again.</Line>;
+  return run.status === 'stopped' ? <Line>You stopped this run before it ended.</Line> : <Finished run={run} />;
+}

@@ -1,0 +1,89 @@
+/** What the page does once: open the first pad, and listen to the window. */
+import { FIRST_EXAMPLE } from '../content/examples/first';
+import { decodeLink, type Link } from '../pad/link';
+import { forgetLink, reopenLast, startAutosave } from './drafts/autosave';
+import { acceptDroppedFiles } from './files/openFiles';
+import { savePadFile } from './files/padFiles';
+import { notify, openPad, runPad, useStore } from './store';
+import { openDevice } from './store/device';
+import { diagnosticOf, reportFault } from './store/faults';
+import { changeSettingsForVisit } from './store/settings';
+import { WorkerStopped } from './workers/stoppableWorker';
+
+function readLink(): Link | undefined {
+  try {
+    return decodeLink(location.hash);
+  } catch (error) {
+    notify('error', diagnosticOf(error).message);
+    return undefined;
+  }
+}
+
+function openLink({ pad, view }: Link): void {
+  if (view.presentation) changeSettingsForVisit({ presentation: true });
+  openPad(pad, { view });
+}
+
+/** Resolves when the store holds a pad. An embed neither reads nor writes drafts. */
+export async function start(): Promise<{ isEmbed: boolean }> {
+  reportUncaughtFaults();
+  onShortcut('Enter', runPad);
+  void openDevice();
+  const link = readLink();
+  if (link?.view.embed) {
+    openLink(link);
+    return { isEmbed: true };
+  }
+
+  startAutosave();
+  if (link) openLink(link);
+  else if (!(await reopenLast().catch(() => false))) openPad(FIRST_EXAMPLE);
+  followLinks();
+  onShortcut('s', savePadFile);
+  acceptDroppedFiles();
+  keepForOffline();
+  return { isEmbed: false };
+}
+
+/** The address bar holds a link for just as long as the page shows that link's pad. */
+function followLinks(): void {
+  let isOpeningLink = false;
+  addEventListener('hashchange', () => {
+    const link = readLink();
+    isOpeningLink = true;
+    if (link) openLink(link);
+    isOpeningLink = false;
+  });
+  useStore.subscribe(({ opening }, before) => opening !== before.opening && !isOpeningLink && forgetLink());
+}
+
+/** Listens in the capture phase, since the editor would take the keys first. */
+function onShortcut(key: string, perform: () => void): void {
+  const listener = (event: KeyboardEvent): void => {
+    if (event.key !== key || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    perform();
+  };
+  addEventListener('keydown', listener, { capture: true });
+}
+
+function reportUncaughtFaults(): void {
+  addEventListener('error', ({ error }) => error && reportFault(error));
+  addEventListener('unhandledrejection', (event) => {
+    // Monaco abandons requests by rejecting them.
+    if (event.reason instanceof WorkerStopped || event.reason?.name === 'Canceled') event.preventDefault();
+    else reportFault(event.reason);
+  });
+}
+
+/** It fetches every file of the page, so it waits until the first pad has had the network to itself. */
+function keepForOffline(): void {
+  if (!import.meta.env.PROD) return;
+  const unsubscribe = useStore.subscribe(({ inspection }) => {
+    if (!inspection) return;
+    unsubscribe();
+    // Where the browser refuses, the page still works online.
+    navigator.serviceWorker?.register('./service-worker.js').catch(() => {});
+  });
+}

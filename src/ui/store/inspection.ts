@@ -1,0 +1,43 @@
+/** Keeps `inspection`, and the pad's launch rows, in step with the source. */
+import { shallow } from 'zustand/shallow';
+import type { Pad } from '../../pad/schema';
+import { setupOf } from '../launch/followSignatures';
+import { compilerWorker } from '../workers/engines';
+import { diagnosticOf } from './faults';
+import { useStore, type PageState } from './state';
+
+const TYPING_PAUSE_MILLISECONDS = 150;
+
+/** The pad as it stood when the user last set its launches, buffers or values. */
+let base = useStore.getState().pad;
+let underWay: Promise<void> | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+useStore.subscribe(({ pad, opening, inspection }, before) => {
+  if (pad === before.pad && opening === before.opening) return;
+  if (inspection?.pad === pad) return;
+  if (opening !== before.opening || !shallow(setupOf(pad), setupOf(before.pad))) base = pad;
+  clearTimeout(timer);
+  timer = setTimeout(inspected, TYPING_PAUSE_MILLISECONDS);
+});
+
+/** Resolves once the inspection is about the pad as it stands. */
+export async function inspected(): Promise<NonNullable<PageState['inspection']>> {
+  for (;;) {
+    const { pad, inspection } = useStore.getState();
+    if (inspection?.pad === pad) return inspection;
+    await (underWay ??= inspect(pad).finally(() => (underWay = undefined)));
+  }
+}
+
+async function inspect(sent: Pad): Promise<void> {
+  const { setup, inspection } = await compilerWorker
+    .call((api) => api.inspect(sent, base))
+    .catch((error) => ({
+      setup: undefined,
+      inspection: { diagnostics: [diagnosticOf(error)], kernels: [], buffers: [], launches: [] },
+    }));
+  if (useStore.getState().pad !== sent) return;
+  const pad = setup ? { ...sent, ...setup } : sent;
+  useStore.setState({ pad, inspection: { ...inspection, pad } });
+}
