@@ -1,6 +1,5 @@
 /** The scalars that make up one element of a buffer, or one argument. */
-import { fail } from '../ir/diagnostic';
-import { sizeOf, typeName, type ScalarType, type Type } from '../ir/types';
+import { sizeOf, UINT, type ScalarType, type Type } from '../ir/types';
 import { checkLimit, PAD_LIMITS } from './limits';
 
 export interface Field {
@@ -38,10 +37,8 @@ export function fieldsOf(whole: Type): Field[] {
         }
         return;
       default:
-        fail(
-          'invalid-pad',
-          `The host cannot give a value of type \`${typeName(type)}\`${path && `, which \`${typeName(whole)}${path}\` is`}.`,
-        );
+        // A pointer inside a struct is only a number to the host.
+        return add(UINT, path, offset);
     }
   };
   add(whole, '', 0);

@@ -1,5 +1,6 @@
 /** What a pad or a link may ask for. Both are untrusted, so each limit is checked before the work that it bounds. */
 import { fail } from '../ir/diagnostic';
+import { grouped } from './words';
 
 const MIB = 2 ** 20;
 
@@ -10,12 +11,18 @@ export const PAD_LIMITS = {
   linkLength: 2 * MIB,
   /** A link's pad, decompressed. */
   linkBytes: 8 * MIB,
+  /** A pad, source or header that the command line reads. */
+  fileBytes: 256 * MIB,
   buffers: 256,
   bufferBytes: 512 * MIB,
   totalBufferBytes: 1024 * MIB,
   /** Launches as the pad lists them, and with repeats written out. */
   listedLaunches: 1000,
   launches: 100_000,
+  /** In one launch. */
+  workItems: 2 ** 32,
+  /** What `printf` writes in all the launches of a run on the GPU. */
+  stdoutLength: 16 * MIB,
   values: 256,
   exerciseCases: 64,
   expressionLength: 4096,
@@ -25,9 +32,15 @@ export const PAD_LIMITS = {
   elementScalars: 65_536,
 };
 
+/** The device that both engines present. A GPU may have less local memory. */
+export const DEVICE = {
+  maxWorkGroupSize: 1024,
+  localMemorySize: 65_536,
+  largestSize: 2 ** 32 - 1,
+  maxImageSide: 16_384,
+};
+
 /** `what` completes "… is 12, and the limit is 10". */
 export function checkLimit(what: string, amount: number, limit: number): void {
   if (amount > limit) fail('limit', `${what} is ${grouped(amount)}, and the limit is ${grouped(limit)}.`);
 }
-
-export const grouped = (amount: number): string => amount.toLocaleString('en-US');

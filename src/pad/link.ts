@@ -6,8 +6,9 @@ import { deflateSync, Inflate, strFromU8, strToU8 } from 'fflate';
 import { DiagnosticError, fail, type Size3 } from '../ir/diagnostic';
 import { fromBase64, toBase64 } from './base64';
 import { padToJson, parsePadText } from './file';
-import { checkLimit, grouped, PAD_LIMITS } from './limits';
+import { checkLimit, PAD_LIMITS } from './limits';
 import type { Pad } from './schema';
+import { grouped } from './words';
 
 const LINK_VERSION = 1;
 /** Deflate expands at most 1032 times, so one piece never yields much more than a megabyte. */

@@ -127,6 +127,10 @@ const budgets = object({
   localReadsPerItem: z.optional(amount),
   barriersPerItem: z.optional(amount),
   localBytesPerGroup: z.optional(amount),
+  /** Local and global accesses by the one work-item that makes most. */
+  busiestItemAccesses: z.optional(amount),
+  /** Only this kernel's launches count. */
+  kernel: z.optional(text),
 });
 
 /** The pad's source is the starter. */

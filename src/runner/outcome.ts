@@ -1,10 +1,13 @@
 /** What running a pad gives. All of it is plain data, so it can cross from a worker. */
 import type { Diagnostic } from '../ir/diagnostic';
+import type { Comparison } from '../pad/compare';
 import type { BufferLayout, LaunchLayout } from '../pad/layout';
 import type { EngineResult } from '../pad/plan';
 import type { ExpectedDiagnostic } from '../pad/schema';
-import type { SimulationResult } from '../sim';
+import type { SimulationResult } from '../sim/result';
 import type { Shader } from '../wgsl/shader';
+
+export type { Comparison, Difference } from '../pad/compare';
 
 export type EngineName = 'gpu' | 'sim';
 
@@ -14,23 +17,10 @@ export interface OutputBuffer extends BufferLayout {
   isChanged: boolean;
 }
 
-export interface Difference {
-  /** The element, and the part of it such as `.x`. */
-  index: number;
-  path: string;
-  actual: number | bigint;
-  expected: number | bigint;
-}
-
-export interface Comparison {
-  buffer: string;
-  /** How many elements differ. */
-  differences: number;
-  first?: Difference;
-}
-
 export type Expectation = { isMet: boolean; message: string } & (
   | ({ kind: 'buffer'; expected: Uint8Array; tolerance: number } & Comparison)
+  /** An expected buffer that could not be compared, because the launches did not run. */
+  | { kind: 'no-result'; buffer: string }
   | { kind: 'stdout'; expected: string }
   | { kind: 'diagnostic'; expected: ExpectedDiagnostic }
   /** An error that `expect.diagnostics` does not list. */

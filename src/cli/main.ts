@@ -1,0 +1,34 @@
+/** The `kernelpad` command. */
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { diagnosticOf } from '../runner';
+import { buildCommand } from './commands/build';
+import { linkCommand } from './commands/link';
+import { runCommand } from './commands/run';
+import { serveCommand } from './commands/serve';
+import { diagnosticText, EXIT } from './output';
+
+/** `page` is the folder of the built page. Ends the process. */
+export async function main(page: string): Promise<never> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', () => process.exit(EXIT.inputFailed));
+  const program = new Command('kernelpad').description(description).version(version).exitOverride();
+  for (const command of [runCommand(), buildCommand(), linkCommand(), serveCommand(page)]) {
+    program.addCommand(command.exitOverride());
+  }
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.wrongCall;
+    } else {
+      process.stderr.write(diagnosticText(diagnosticOf(error), 'kernelpad'));
+      process.exitCode = EXIT.inputFailed;
+    }
+  }
+  // Dawn can hang or crash when Node takes it apart, so the process ends as soon as its output has left.
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write('', flushed))),
+  );
+  process.exit();
+}

@@ -1,0 +1,78 @@
+/** Standard output, and diagnostics as JSON and as text. */
+import { once } from 'node:events';
+import { dirname, join, relative } from 'node:path';
+import { MAIN_FILE, type Diagnostic, type Span } from '../ir/diagnostic';
+import { named } from '../pad/schema';
+import { counted } from '../pad/words';
+import type { Input } from './input';
+
+export const EXIT = { ok: 0, inputFailed: 1, wrongCall: 2 };
+
+const LONGEST_SOURCE_LINE = 160;
+
+export function exitStatusOf(ok: boolean, diagnostics: Diagnostic[]): number {
+  if (ok) return EXIT.ok;
+  return diagnostics.some(({ code }) => code === 'no-device') ? EXIT.wrongCall : EXIT.inputFailed;
+}
+
+/** Waits while the reader is behind, so that a huge output is never held whole. */
+export async function writeOut(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+}
+
+/** A user's text must not send escape sequences to the terminal. */
+export const printable = (text: string): string => text.replace(/[^\P{Cc}\t\n]/gu, '\uFFFD');
+
+const locationJson = ({ file, line, column }: Span): object => ({
+  ...(file !== MAIN_FILE && { header: file }),
+  line,
+  column,
+});
+
+export function diagnosticJson({ code, severity, message, span, related, advice, count, proof }: Diagnostic): object {
+  const notes = related?.map((note) => ({ message: note.message, ...locationJson(note.span) }));
+  return {
+    code,
+    severity,
+    message,
+    ...(span && locationJson(span)),
+    related: notes?.length ? notes : undefined,
+    advice,
+    count,
+    proof,
+  };
+}
+
+/** As compilers print one: the place, the message, and the source line with a caret. `file` is the path that was given. */
+export function diagnosticText(diagnostic: Diagnostic, file: string, input?: Input): string {
+  const { code, severity, message, span, related = [], advice, count = 1 } = diagnostic;
+  const lines = [
+    `${placeText(span, file, input)}: ${severity}: ${message} [${code}${count > 1 ? `, ${counted(count, 'time')}` : ''}]`,
+    ...excerpt(span, input),
+    ...related.flatMap((note) => [
+      `${placeText(note.span, file, input)}: note: ${note.message}`,
+      ...excerpt(note.span, input),
+    ]),
+    ...(advice ? [`  help: ${advice}`] : []),
+  ];
+  return printable(`${lines.join('\n')}\n`);
+}
+
+function placeText(span: Span | undefined, file: string, input: Input | undefined): string {
+  if (!span) return file;
+  const source = input?.sourcePath ? relative('', input.sourcePath) : `${file} (source)`;
+  const path = span.file === MAIN_FILE ? source : join(dirname(source), span.file);
+  return `${path}:${span.line}:${span.column}`;
+}
+
+function excerpt(span: Span | undefined, input: Input | undefined): string[] {
+  const text = span && input && (span.file === MAIN_FILE ? input.pad.source : named(input.pad.headers, span.file));
+  if (!span || !text) return [];
+  const before = /[^\r\n]*$/.exec(text.slice(Math.max(0, span.start - LONGEST_SOURCE_LINE / 2), span.start))![0];
+  const after = /^[^\r\n]*/.exec(text.slice(span.start, span.start + LONGEST_SOURCE_LINE - before.length))![0];
+  const underline = '^'.padEnd(Math.min(span.end - span.start, after.length), '~');
+  return [
+    `${String(span.line).padStart(5)} | ${before}${after}`,
+    `      | ${before.replace(/[^\t]/g, ' ')}${underline}`,
+  ];
+}

@@ -1,0 +1,60 @@
+/** A device's limits under OpenCL's names. */
+import { DEVICE, PAD_LIMITS } from '../pad/limits';
+import { DEFAULT_LIMITS, type ShaderLimits } from '../wgsl/shader';
+
+export interface DeviceInfo {
+  /** As `clGetDeviceInfo` names it. */
+  name: string;
+  value: string | number;
+  /** Where the value comes from. */
+  source: string;
+}
+
+export interface DeviceDescription {
+  name: string;
+  /** It runs on the CPU, so its times say nothing about a GPU. */
+  isSoftware: boolean;
+  hasTimestamps: boolean;
+  limits: ShaderLimits;
+  info: DeviceInfo[];
+}
+
+export const largestBuffer = ({ limits }: GPUDevice): number =>
+  Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize, PAD_LIMITS.bufferBytes);
+
+export function describeDevice(device: GPUDevice): DeviceDescription {
+  const { vendor, architecture, device: model, description, isFallbackAdapter } = device.adapterInfo;
+  const name = [vendor, model || architecture].filter(Boolean).join(' ') || description || 'WebGPU device';
+  const isSoftware =
+    isFallbackAdapter || /swiftshader|llvmpipe|software/i.test(`${name} ${architecture} ${description}`);
+  const names = Object.keys(DEFAULT_LIMITS) as (keyof ShaderLimits)[];
+  const limits = Object.fromEntries(names.map((limit) => [limit, device.limits[limit]])) as ShaderLimits;
+
+  const invocations = limits.maxComputeInvocationsPerWorkgroup;
+  const groupSource = `\`maxComputeInvocationsPerWorkgroup\` is ${invocations}${invocations < DEVICE.maxWorkGroupSize ? '; past that, one invocation runs several work-items' : ''}`;
+  const bufferSource = "the least of `maxBufferSize`, `maxStorageBufferBindingSize` and Kernelpad's own limit";
+  const rows: [string, string | number, string][] = [
+    ['NAME', name, '`adapterInfo`'],
+    ['TYPE', isSoftware ? 'CL_DEVICE_TYPE_CPU' : 'CL_DEVICE_TYPE_GPU', '`adapterInfo`'],
+    ['OPENCL_C_VERSION', 'OpenCL C 1.2', 'Kernelpad'],
+    ['ADDRESS_BITS', 32, 'WGSL indexes with 32 bits'],
+    ['MAX_WORK_ITEM_DIMENSIONS', 3, 'WGSL'],
+    ['MAX_WORK_GROUP_SIZE', DEVICE.maxWorkGroupSize, groupSource],
+    ['MAX_WORK_ITEM_SIZES', Array(3).fill(DEVICE.maxWorkGroupSize).join(', '), 'Kernelpad'],
+    ['LOCAL_MEM_SIZE', localMemorySize(limits), '`maxComputeWorkgroupStorageSize`'],
+    ['MAX_MEM_ALLOC_SIZE', largestBuffer(device), bufferSource],
+    ['MAX_CONSTANT_BUFFER_SIZE', largestBuffer(device), '`__constant` buffers are read-only storage'],
+    ['GLOBAL_MEM_SIZE', PAD_LIMITS.totalBufferBytes, "Kernelpad's own limit; WebGPU does not say"],
+    ['IMAGE2D_MAX_WIDTH', DEVICE.maxImageSide, 'Kernelpad'],
+  ];
+  return {
+    name,
+    isSoftware,
+    hasTimestamps: device.features.has('timestamp-query'),
+    limits,
+    info: rows.map(([suffix, value, source]) => ({ name: `CL_DEVICE_${suffix}`, value, source })),
+  };
+}
+
+export const localMemorySize = (limits: ShaderLimits): number =>
+  Math.min(limits.maxComputeWorkgroupStorageSize, DEVICE.localMemorySize);

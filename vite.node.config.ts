@@ -1,0 +1,15 @@
+import { defineConfig } from 'vite';
+
+/** The command and the library. Packages from `dependencies` stay outside the bundle. */
+export default defineConfig({
+  publicDir: false,
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist/node',
+    rolldownOptions: {
+      input: { cli: 'src/cli/main.ts' },
+      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-shared.js' },
+    },
+  },
+});
