@@ -39,3 +39,75 @@ fn cl_saturate_to_int(x: f32) -> i32 {
 fn cl_saturate_to_uint(x: f32) -> u32 {
   return select(select(u32(x), 0xffffffffu, x >= 4294967296.0), 0u, cl_isnan(x));
 }
+
+// Whether x is an infinity.
+fn cl_isinf(x: f32) -> bool {
+  return cl_magnitude(x) == 0x7f800000u;
+}
+
+// Whether x is neither an infinity nor NaN.
+fn cl_isfinite(x: f32) -> bool {
+  return cl_magnitude(x) < 0x7f800000u;
+}
+
+// Whether x is finite, and neither zero nor a denormal.
+fn cl_isnormal(x: f32) -> bool {
+  return cl_magnitude(x) - 0x00800000u < 0x7f000000u;
+}
+
+// Whether the sign bit of x is set.
+fn cl_signbit(x: f32) -> bool {
+  return bitcast<i32>(x) < 0;
+}
+
+// Whether neither operand is NaN.
+fn cl_isordered(a: f32, b: f32) -> bool {
+  return max(cl_magnitude(a), cl_magnitude(b)) <= 0x7f800000u;
+}
+
+// Whether a < b or a > b.
+fn cl_islessgreater(a: f32, b: f32) -> bool {
+  return cl_isordered(a, b) && a != b;
+}
+
+// The magnitude of x with the sign of y.
+fn cl_copysign(x: f32, y: f32) -> f32 {
+  return cl_from_bits(cl_magnitude(x) | (bitcast<u32>(y) & 0x80000000u));
+}
+
+// -x if the sign bit of y is set, and otherwise x.
+fn cl_flip_sign(x: f32, y: f32) -> f32 {
+  return cl_from_bits(bitcast<u32>(x) ^ (bitcast<u32>(y) & 0x80000000u));
+}
+
+// 2^n for n from -126 to 127.
+fn cl_power_of_two(n: i32) -> f32 {
+  return bitcast<f32>((n + 127) << 23u);
+}
+
+// The leading 12 digits of x. The product of two such numbers is exact.
+fn cl_leading_digits(x: f32) -> f32 {
+  return cl_from_bits(bitcast<u32>(x) & 0xfffff000u);
+}
+
+// A quiet NaN that carries the code.
+fn cl_nan_with_code(code: u32) -> f32 {
+  return cl_from_bits((code & 0x3fffffu) | 0x7fc00000u);
+}
+
+// The next float after x in the direction of y.
+fn cl_nextafter(x: f32, y: f32) -> f32 {
+  let sizes = vec2i(vec2u(cl_magnitude(x), cl_magnitude(y)));
+  let ranks = select(sizes, -sizes, vec2(cl_signbit(x), cl_signbit(y)));
+  let rank = ranks.x + select(-1, 1, ranks.x < ranks.y);
+  let next = cl_copysign(bitcast<f32>(abs(rank)), select(f32(rank), x, rank == 0));
+  return select(cl_nan(), select(next, y, ranks.x == ranks.y), cl_isordered(x, y));
+}
+
+// The float that the bits of a half stand for.
+fn cl_decode_half(bits: u32) -> f32 {
+  let size = bits & 0x7fffu;
+  let normal = (size << 13u) + select(0x38000000u, 0x70000000u, size >= 0x7c00u);
+  let denormal = bitcast<u32>(f32(size) * 0x1p-24);
+  return cl_from_bits(select(normal, denormal, size < 0x400u) | ((bits & 0x8000u) << 16u));
+}

@@ -1,7 +1,7 @@
 /** Every `Operation` of the IR as WGSL. docs/numbers.md describes the mapping. */
 import { constantValue } from '../../ir/fold';
 import type { Expression, Operation, Scalar } from '../../ir/tree';
-import type { NumericType } from '../../ir/types';
+import { BOOL, elementOf, sameType, type NumericType } from '../../ir/types';
 import type { Code } from '../code';
 import type { Library } from '../library/library';
 import { emitBuiltin } from './builtins';
@@ -9,42 +9,52 @@ import { emitConstant } from './constants';
 import { emitConvert } from './conversions';
 import { emitBinary, emitCompare, emitUnary } from './operators';
 import { emitReinterpret } from './reinterpret';
-import { typed, type Operand, type Site } from './site';
+import { atRunTime, typed, type Operand, type Site } from './site';
 import { isNativeVector } from './types';
 
 export { emitConstant } from './constants';
 export { isNativeVector, numericTypeText } from './types';
 
-/** The scalar inside `vec4f(scalar)`, in parentheses unless it is plainly a name, a literal, an access or a call. */
-function spreadScalar(code: Code): Code | undefined {
-  const text = /^vec[234][fiu]\((.+)\)$/.exec(code.text)?.[1];
-  if (text === undefined || code.operator) return undefined;
+/** The argument of a conversion such as `vec4f(x)`. It gets parentheses unless it plainly needs none. */
+function convertedValue(code: Code): Code | undefined {
+  const text = /^-?(?:vec[234][fiu]|[iu]32)\((.+)\)$/.exec(code.text)?.[1];
+  if (text === undefined) return undefined;
   let depth = 0;
+  let operator: string | undefined;
   for (const character of text) {
     if ('(['.includes(character)) depth++;
     if (')]'.includes(character)) depth--;
-    if (depth === 0 && ' -~*'.includes(character)) return { text, operator: 'any' };
+    if (depth < 0 || (depth === 0 && character === ',')) return undefined;
+    if (depth === 0 && ' -~!*'.includes(character)) operator = 'unknown';
   }
-  return { text };
+  return { text, operator };
+}
+
+const isSpread = (node: Expression): boolean =>
+  node.kind === 'compose' && node.parts.length === 1 && node.parts[0].type.kind === 'scalar';
+
+function isTruthValue(node: Expression): boolean {
+  if (node.kind !== 'convert') return node.kind === 'compare';
+  return sameType(node.operands[0].type, BOOL);
 }
 
 function describeOperand(expression: Expression, code: Code, library: Library): Operand {
   const type = expression.type as NumericType;
   const value = constantValue(expression);
-  const values = value === undefined ? undefined : ([value].flat() as Scalar[]);
-  const operand = { ...typed(code, type), values };
-  if (type.kind !== 'vector' || !isNativeVector(type)) return operand;
-  if (values?.every((lane) => Object.is(lane, values[0]))) {
-    return { ...operand, spread: emitConstant(type.element, values[0], library) };
+  if (value !== undefined) {
+    const values = [value].flat() as Scalar[];
+    const isUniform = isNativeVector(type) && values.every((lane) => Object.is(lane, values[0]));
+    const spread = isUniform ? emitConstant(elementOf(type), values[0], library) : undefined;
+    return { ...typed(code, type), values, spread };
   }
-  const isSpread =
-    expression.kind === 'compose' && expression.parts.every((part, i) => !i && part.type.kind === 'scalar');
-  return isSpread ? { ...operand, spread: spreadScalar(code) } : operand;
+  if (isSpread(expression) && isNativeVector(type)) return { ...typed(code, type), spread: convertedValue(code) };
+  return { ...typed(code, type), condition: isTruthValue(expression) ? convertedValue(code) : undefined };
 }
 
-/** At least one operand must be a run-time value, except in an integer division by zero. */
 export function emitOperation(op: Operation, operands: Code[], library: Library): Code {
   const described = op.operands.map((expression, index) => describeOperand(expression, operands[index], library));
+  // What the folder leaves alone, such as a NaN with a payload, WGSL would reject.
+  if (described.every((operand) => operand.values)) described[0] = atRunTime(described[0], library);
   const { text, operator } = emit(op, { type: op.type, operands: described, library });
   return { text, operator };
 }

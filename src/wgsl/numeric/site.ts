@@ -3,8 +3,8 @@ import type { Scalar } from '../../ir/tree';
 import { elementOf, laneCount, type NumericType } from '../../ir/types';
 import { atom, call, primary, type Code } from '../code';
 import type { Library } from '../library/library';
-import { emitLanes } from './constants';
-import { isNative, isNativeVector, numericTypeText, plainName } from './types';
+import { emitConstant, emitLanes } from './constants';
+import { is64Bit, isNative, isNativeVector, numericTypeText, plainName } from './types';
 
 export interface Operand extends Code {
   type: NumericType;
@@ -12,6 +12,8 @@ export interface Operand extends Code {
   values?: Scalar[];
   /** The scalar that fills every lane. */
   spread?: Code;
+  /** The `bool`s that a comparison's integer result was made from. */
+  condition?: Code;
 }
 
 export interface Site {
@@ -26,7 +28,9 @@ export type Emitter = (site: Site) => Code;
 export const typed = ({ text, operator }: Code, type: NumericType): Operand => ({ text, operator, type });
 
 export function constantOperand(type: NumericType, value: Scalar, library: Library): Operand {
-  return { ...emitLanes(type, [value], library), type, values: Array<Scalar>(laneCount(type)).fill(value) };
+  const values = Array<Scalar>(laneCount(type)).fill(value);
+  const spread = isNativeVector(type) ? emitConstant(elementOf(type), value, library) : undefined;
+  return { ...emitLanes(type, [value], library), type, values, spread };
 }
 
 export function laneOf(operand: Operand, index: number | string): Operand {
@@ -42,6 +46,9 @@ export function lanesOf(operand: Operand): Operand[] {
 export function fromLanes(type: NumericType, lanes: Code[]): Code {
   return type.kind === 'scalar' ? lanes[0] : call(numericTypeText(type), ...lanes);
 }
+
+export const floatingRoutineName = (name: string, type: NumericType): string =>
+  is64Bit(type) ? `cl_double_${name}` : `cl_${name}`;
 
 /** Calls a routine of the `.wgsl` files with the site's operands. */
 export const routine =

@@ -1,0 +1,134 @@
+// long and ulong are a vec2u: the low word, then the high word. ulong shares cl_long_... where the sign is irrelevant.
+
+// An int widened to a long.
+fn cl_long_from_int(a: i32) -> vec2u {
+  return vec2u(u32(a), u32(a >> 31u));
+}
+
+// a + b in 64 bits.
+fn cl_long_add(a: vec2u, b: vec2u) -> vec2u {
+  let low = a.x + b.x;
+  return vec2u(low, a.y + b.y + u32(low < a.x));
+}
+
+// a - b in 64 bits.
+fn cl_long_subtract(a: vec2u, b: vec2u) -> vec2u {
+  return vec2u(a.x - b.x, a.y - b.y - u32(a.x < b.x));
+}
+
+// -a in 64 bits.
+fn cl_long_negate(a: vec2u) -> vec2u {
+  return cl_long_subtract(vec2u(), a);
+}
+
+// Whether the sign bit of a long or a double is set.
+fn cl_long_is_negative(a: vec2u) -> bool {
+  return a.y >= 0x80000000u;
+}
+
+// -a if the condition holds, and otherwise a.
+fn cl_long_negate_if(a: vec2u, condition: bool) -> vec2u {
+  return select(a, cl_long_negate(a), condition);
+}
+
+// |a|, as a ulong.
+fn cl_long_abs(a: vec2u) -> vec2u {
+  return cl_long_negate_if(a, cl_long_is_negative(a));
+}
+
+// All 64 bits of the product of two uints.
+fn cl_uint_product(a: u32, b: u32) -> vec2u {
+  let low = (a & 0xffffu) * (b & 0xffffu);
+  let first = (a >> 16u) * (b & 0xffffu) + (low >> 16u);
+  let second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
+  return vec2u(a * b, (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u));
+}
+
+// a * b in 64 bits.
+fn cl_long_multiply(a: vec2u, b: vec2u) -> vec2u {
+  return cl_uint_product(a.x, b.x) + vec2u(0u, a.x * b.y + a.y * b.x);
+}
+
+// All 128 bits of the product of two ulongs, lowest word first.
+fn cl_ulong_product(a: vec2u, b: vec2u) -> vec4u {
+  let low = cl_uint_product(a.x, b.x);
+  let first = cl_long_add(cl_uint_product(a.y, b.x), vec2u(low.y, 0u));
+  let second = cl_long_add(cl_uint_product(a.x, b.y), vec2u(first.x, 0u));
+  let carries = cl_long_add(vec2u(first.y, 0u), vec2u(second.y, 0u));
+  return vec4u(low.x, second.x, cl_long_add(cl_uint_product(a.y, b.y), carries));
+}
+
+// a + b in 128 bits.
+fn cl_quad_add(a: vec4u, b: vec4u) -> vec4u {
+  let low = cl_long_add(a.xy, b.xy);
+  let carry = vec2u(u32(cl_ulong_less(low, a.xy)), 0u);
+  return vec4u(low, cl_long_add(cl_long_add(a.zw, b.zw), carry));
+}
+
+// a << count in 64 bits, for a count below 64.
+fn cl_long_shift_left(a: vec2u, count: u32) -> vec2u {
+  let low = a.x << count;
+  return select(vec2u(low, (a.y << count) | ((a.x >> 1u) >> ~count)), vec2u(0u, low), count >= 32u);
+}
+
+// a >> count for a ulong and a count below 64.
+fn cl_ulong_shift_right(a: vec2u, count: u32) -> vec2u {
+  let high = a.y >> count;
+  return select(vec2u((a.x >> count) | ((a.y << 1u) << ~count), high), vec2u(high, 0u), count >= 32u);
+}
+
+// a >> count for a long and a count below 64.
+fn cl_long_shift_right(a: vec2u, count: u32) -> vec2u {
+  let signs = vec2u(u32(i32(a.y) >> 31u));
+  return cl_ulong_shift_right(a ^ signs, count) ^ signs;
+}
+
+// a < b for ulongs.
+fn cl_ulong_less(a: vec2u, b: vec2u) -> bool {
+  return select((a.y < b.y), (a.x < b.x), a.y == b.y);
+}
+
+// a < b for longs.
+fn cl_long_less(a: vec2u, b: vec2u) -> bool {
+  return select((i32(a.y) < i32(b.y)), (a.x < b.x), a.y == b.y);
+}
+
+// The number of leading zero bits in 64.
+fn cl_long_leading_zeros(a: vec2u) -> u32 {
+  return countLeadingZeros(select(a.y, a.x, a.y == 0u)) + select(0u, 32u, a.y == 0u);
+}
+
+// The quotient and the remainder of two ulongs. Like WGSL's own division, x / 0 is x.
+fn cl_ulong_division(a: vec2u, b: vec2u) -> vec4u {
+  if ((a.y | b.y) == 0u) { return vec4u(a.x / b.x, 0u, a.x % b.x, 0u); }
+  if ((b.x | b.y) == 0u) { return vec4u(a, 0u, 0u); }
+  var quotient = vec2u();
+  var rest = a;
+  for (var bit = i32(cl_long_leading_zeros(b)) - i32(cl_long_leading_zeros(a)); bit >= 0; bit--) {
+    let part = cl_long_shift_left(b, u32(bit));
+    let fits = !cl_ulong_less(rest, part);
+    rest = select(rest, cl_long_subtract(rest, part), fits);
+    quotient = cl_long_shift_left(quotient, 1u) | vec2u(u32(fits), 0u);
+  }
+  return vec4u(quotient, rest);
+}
+
+// a / b for ulongs.
+fn cl_ulong_divide(a: vec2u, b: vec2u) -> vec2u {
+  return cl_ulong_division(a, b).xy;
+}
+
+// a % b for ulongs.
+fn cl_ulong_modulo(a: vec2u, b: vec2u) -> vec2u {
+  return cl_ulong_division(a, b).zw;
+}
+
+// a / b for longs.
+fn cl_long_divide(a: vec2u, b: vec2u) -> vec2u {
+  return cl_long_negate_if(cl_ulong_divide(cl_long_abs(a), cl_long_abs(b)), cl_long_is_negative(a ^ b));
+}
+
+// a % b for longs.
+fn cl_long_modulo(a: vec2u, b: vec2u) -> vec2u {
+  return cl_long_negate_if(cl_ulong_modulo(cl_long_abs(a), cl_long_abs(b)), cl_long_is_negative(a));
+}

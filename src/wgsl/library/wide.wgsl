@@ -1,0 +1,267 @@
+// Software floating point. Every double operation unpacks its operands to cl_wide, works with 64 binary digits, and
+// rounds once. An operation that loses digits sets the lowest one, so that the final rounding is still correct.
+
+// A number unpacked for software arithmetic: digits * 2^(exponent - 63), with the top digit set unless it is zero.
+struct cl_wide {
+  digits: vec2u,
+  exponent: i32,
+  negative: bool,
+}
+
+// The exponent of an infinity. Zero has its negative, and NaN twice as much, so that exponents order magnitudes.
+const cl_far = 0x1000000;
+
+// The digits of a power of two, and the sign bit of a double.
+const cl_top_bit = vec2u(0u, 0x80000000u);
+
+// Zero, unpacked.
+const cl_wide_zero = cl_wide(vec2u(), -cl_far, false);
+
+// One, unpacked.
+const cl_wide_one = cl_wide(cl_top_bit, 0, false);
+
+// Infinity, unpacked.
+const cl_wide_infinity = cl_wide(cl_top_bit, cl_far, false);
+
+// NaN, unpacked.
+const cl_wide_undefined = cl_wide(cl_top_bit, 2 * cl_far, false);
+
+// Round to the nearest, and to the even one of two.
+const cl_rte = 0;
+
+// Round towards zero.
+const cl_rtz = 1;
+
+// Round towards positive infinity.
+const cl_rtp = 2;
+
+// Round towards negative infinity.
+const cl_rtn = 3;
+
+// WGSL's select, which does not take structs.
+fn cl_wide_select(a: cl_wide, b: cl_wide, pick: bool) -> cl_wide {
+  let negative = select(a.negative, b.negative, pick);
+  return cl_wide(select(a.digits, b.digits, pick), select(a.exponent, b.exponent, pick), negative);
+}
+
+// Whether x is neither zero, an infinity nor NaN.
+fn cl_wide_is_ordinary(x: cl_wide) -> bool {
+  return abs(x.exponent) < cl_far;
+}
+
+// Whether x is zero.
+fn cl_wide_is_zero(x: cl_wide) -> bool {
+  return x.exponent == -cl_far;
+}
+
+// Whether x is an infinity.
+fn cl_wide_is_infinite(x: cl_wide) -> bool {
+  return x.exponent == cl_far;
+}
+
+// Whether x is NaN.
+fn cl_wide_is_nan(x: cl_wide) -> bool {
+  return x.exponent > cl_far;
+}
+
+// The magnitude of x with the given sign.
+fn cl_wide_signed(x: cl_wide, negative: bool) -> cl_wide {
+  return cl_wide(x.digits, x.exponent, negative);
+}
+
+// |x|.
+fn cl_wide_abs(x: cl_wide) -> cl_wide {
+  return cl_wide_signed(x, false);
+}
+
+// -x if the condition holds, and otherwise x.
+fn cl_wide_negate_if(x: cl_wide, condition: bool) -> cl_wide {
+  return cl_wide_signed(x, x.negative != condition);
+}
+
+// x * 2^power.
+fn cl_wide_scale(x: cl_wide, power: i32) -> cl_wide {
+  return cl_wide(x.digits, x.exponent + select(0, power, cl_wide_is_ordinary(x)), x.negative);
+}
+
+// |a| < |b|.
+fn cl_wide_is_smaller(a: cl_wide, b: cl_wide) -> bool {
+  return select((a.exponent < b.exponent), cl_ulong_less(a.digits, b.digits), a.exponent == b.exponent);
+}
+
+// digits * 2^(exponent - 63), for any digits.
+fn cl_wide_make(digits: vec2u, exponent: i32, negative: bool) -> cl_wide {
+  let shift = cl_long_leading_zeros(digits);
+  return cl_wide(cl_long_shift_left(digits, shift), select(exponent - i32(shift), -cl_far, shift == 64u), negative);
+}
+
+// Unpacks the fields of an IEEE 754 number. The fraction starts at bit 62.
+fn cl_wide_decode(fraction: vec2u, field: i32, bias: i32, negative: bool) -> cl_wide {
+  if (field == 0) { return cl_wide_make(fraction, 1 - bias, negative); }
+  let special = select(cl_far, 2 * cl_far, any(fraction != vec2u()));
+  return cl_wide(fraction | cl_top_bit, select(field - bias, special, field > 2 * bias), negative);
+}
+
+// Unpacks a double.
+fn cl_wide_from_double(x: vec2u) -> cl_wide {
+  let fraction = vec2u(x.x << 11u, ((x.y << 11u) | (x.x >> 21u)) & 0x7fffffffu);
+  return cl_wide_decode(fraction, i32((x.y >> 20u) & 0x7ffu), 1023, cl_long_is_negative(x));
+}
+
+// Unpacks a float.
+fn cl_wide_from_float(x: f32) -> cl_wide {
+  let bits = bitcast<u32>(x);
+  return cl_wide_decode(vec2u(0u, (bits & 0x7fffffu) << 8u), i32((bits >> 23u) & 0xffu), 127, bits >= 0x80000000u);
+}
+
+// Unpacks a ulong.
+fn cl_wide_from_ulong(a: vec2u) -> cl_wide {
+  return cl_wide_make(a, 63, false);
+}
+
+// Unpacks a long.
+fn cl_wide_from_long(a: vec2u) -> cl_wide {
+  return cl_wide_make(cl_long_abs(a), 63, cl_long_is_negative(a));
+}
+
+// Unpacks an int.
+fn cl_wide_from_int(a: i32) -> cl_wide {
+  return cl_wide_make(vec2u(0u, u32(abs(a))), 31, a < 0);
+}
+
+// Whether the mode rounds every inexact number of this sign away from zero.
+fn cl_rounds_away(mode: i32, negative: bool) -> bool {
+  return mode == select(cl_rtp, cl_rtn, negative);
+}
+
+// The digits of x without the lowest `count`, rounded.
+fn cl_wide_round_off(x: cl_wide, count: u32, mode: i32) -> vec2u {
+  let kept = select(cl_ulong_shift_right(x.digits, count), vec2u(), count >= 64u);
+  let shifted = select(cl_long_shift_left(x.digits, 64u - count), vec2u(), count == 0u);
+  let lost = select(shifted, vec2u(x.digits.y, 0u), count > 64u);
+  let isPastHalf = (lost.y | min(lost.x | (kept.x & 1u), 1u)) > 0x80000000u;
+  let goesUp = select(cl_rounds_away(mode, x.negative) & any(lost != vec2u()), isPastHalf, mode == cl_rte);
+  return cl_long_add(kept, vec2u(u32(goesUp), 0u));
+}
+
+// Rounds x to an IEEE 754 format, and gives its bits without the sign.
+fn cl_wide_encode(x: cl_wide, fractionBits: u32, bias: i32, mode: i32) -> vec2u {
+  let field = x.exponent + bias;
+  let digits = cl_wide_round_off(x, 63u - fractionBits + u32(max(1 - field, 0)), mode);
+  // The leading digit, and any carry from rounding, adds to the exponent field.
+  let finite = cl_long_add(cl_long_shift_left(vec2u(u32(max(field - 1, 0)), 0u), fractionBits), digits);
+  let special = cl_long_shift_left(vec2u(u32(4 * bias + 2) + u32(cl_wide_is_nan(x)), 0u), fractionBits - 1u);
+  let staysFinite = (x.exponent < cl_far) & (mode != cl_rte) & !cl_rounds_away(mode, x.negative);
+  return select(finite, cl_long_subtract(special, vec2u(u32(staysFinite), 0u)), field > 2 * bias);
+}
+
+// Rounds x to a double.
+fn cl_wide_to_double(x: cl_wide, mode: i32) -> vec2u {
+  return cl_wide_encode(x, 52u, 1023, mode) | vec2u(0u, u32(x.negative) << 31u);
+}
+
+// Rounds x to a float.
+fn cl_wide_to_float(x: cl_wide, mode: i32) -> f32 {
+  return bitcast<f32>(cl_wide_encode(x, 23u, 127, mode).x | (u32(x.negative) << 31u));
+}
+
+// Rounds x to the bits of a half.
+fn cl_wide_to_half(x: cl_wide, mode: i32) -> u32 {
+  return cl_wide_encode(x, 10u, 15, mode).x | (u32(x.negative) << 15u);
+}
+
+// |x| rounded to a whole number, for |x| below 2^64.
+fn cl_wide_whole_part(x: cl_wide, mode: i32) -> vec2u {
+  return cl_wide_round_off(x, u32(63 - x.exponent), mode);
+}
+
+// Rounds x to the nearest ulong in the mode's direction. NaN gives 0.
+fn cl_wide_to_ulong(x: cl_wide, mode: i32) -> vec2u {
+  let whole = select(cl_wide_whole_part(x, mode), vec2u(0xffffffffu), x.exponent >= 64);
+  return select(whole, vec2u(), x.negative | cl_wide_is_nan(x));
+}
+
+// Rounds x to the nearest long in the mode's direction. NaN gives 0.
+fn cl_wide_to_long(x: cl_wide, mode: i32) -> vec2u {
+  let whole = cl_long_negate_if(cl_wide_whole_part(x, mode), x.negative);
+  return select(select(whole, cl_long_limit(x.negative), x.exponent >= 63), vec2u(), cl_wide_is_nan(x));
+}
+
+// digits >> count for any count, with the lowest bit set if a set bit was lost.
+fn cl_shift_keeping_trace(digits: vec2u, count: u32) -> vec2u {
+  let shift = min(count, 63u);
+  let kept = cl_ulong_shift_right(digits, shift);
+  return kept | vec2u(u32(any(cl_long_shift_left(kept, shift) != digits)), 0u);
+}
+
+// a + b.
+fn cl_wide_add(a: cl_wide, b: cl_wide) -> cl_wide {
+  let swap = cl_wide_is_smaller(a, b);
+  let large = cl_wide_select(a, b, swap);
+  let small = cl_wide_select(b, a, swap);
+  let opposed = a.negative != b.negative;
+  // Both move down one more place, to leave room for a carry.
+  let aligned = cl_shift_keeping_trace(small.digits, u32(large.exponent - small.exponent + 1));
+  let digits = cl_long_add(cl_shift_keeping_trace(large.digits, 1u), cl_long_negate_if(aligned, opposed));
+  let sum = cl_wide_make(digits, large.exponent + 1, large.negative & !(opposed & all(digits == vec2u())));
+  let special = select(large.exponent, 2 * cl_far, opposed & cl_wide_is_infinite(small));
+  return cl_wide_select(sum, cl_wide(cl_top_bit, special, large.negative), large.exponent >= cl_far);
+}
+
+// a - b.
+fn cl_wide_subtract(a: cl_wide, b: cl_wide) -> cl_wide {
+  return cl_wide_add(a, cl_wide_negate_if(b, true));
+}
+
+// Completes a product from its digits, of which the top one may be clear, and the exponents of its factors.
+fn cl_wide_product(digits: vec2u, first: i32, second: i32, negative: bool) -> cl_wide {
+  let isFull = digits.y >= 0x80000000u;
+  let product = cl_wide(select(cl_long_add(digits, digits), digits, isFull), first + second + i32(isFull), negative);
+  let hasZero = min(first, second) == -cl_far;
+  let largest = max(first, second);
+  let special = cl_wide(cl_top_bit, select(largest, 2 * cl_far, hasZero), negative);
+  return cl_wide_select(cl_wide_select(product, cl_wide(vec2u(), -cl_far, negative), hasZero), special, largest >= cl_far);
+}
+
+// a * b.
+fn cl_wide_multiply(a: cl_wide, b: cl_wide) -> cl_wide {
+  let full = cl_ulong_product(a.digits, b.digits);
+  let digits = vec2u(full.z | min(full.x | full.y, 1u), full.w);
+  return cl_wide_product(digits, a.exponent, b.exponent, a.negative != b.negative);
+}
+
+// a * b + c.
+fn cl_wide_mad(a: cl_wide, b: cl_wide, c: cl_wide) -> cl_wide {
+  return cl_wide_add(cl_wide_multiply(a, b), c);
+}
+
+// a / b by long division, 16 bits at a time. Each digit is a float's estimate, a little low; the next one makes up.
+fn cl_wide_divide(a: cl_wide, b: cl_wide) -> cl_wide {
+  let divisor = cl_ulong_shift_right(b.digits, 1u);
+  let scale = 65535.875 / f32(max(divisor.y, 1u));
+  var rest = cl_ulong_shift_right(a.digits, 2u);
+  var quotient = vec2u();
+  for (var i = 0; i < 4; i++) {
+    let digit = vec2u(u32(f32(rest.y) * scale), 0u);
+    rest = cl_long_subtract(cl_long_shift_left(rest, 16u), cl_long_multiply(divisor, digit));
+    quotient = cl_long_add(cl_long_shift_left(quotient, 16u), digit);
+  }
+  quotient = cl_long_add(quotient, vec2u(u32(!cl_ulong_less(rest, divisor)), 0u));
+  let isInexact = any(rest != vec2u()) & any(rest != divisor);
+  let inverse = select(-b.exponent, b.exponent, cl_wide_is_nan(b));
+  let result = cl_wide_product(quotient | vec2u(u32(isInexact), 0u), a.exponent, inverse, a.negative != b.negative);
+  return cl_wide_scale(result, -1);
+}
+
+// The square root of x: a float's estimate and two of Newton's steps.
+fn cl_wide_sqrt(x: cl_wide) -> cl_wide {
+  if (cl_wide_is_zero(x)) { return x; }
+  if (x.negative) { return cl_wide_undefined; }
+  if (x.exponent >= cl_far) { return x; }
+  let estimate = sqrt(f32(x.digits.y) * select(0x1p-31, 0x1p-30, (x.exponent & 1) == 1));
+  var root = cl_wide_scale(cl_wide_from_float(estimate), x.exponent >> 1u);
+  for (var i = 0; i < 2; i++) {
+    root = cl_wide_scale(cl_wide_add(root, cl_wide_divide(x, root)), -1);
+  }
+  return root;
+}

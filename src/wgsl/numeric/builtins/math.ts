@@ -1,0 +1,123 @@
+/**
+ * The math and common built-ins. Each takes the first of: WGSL's own function, where that meets OpenCL's accuracy; a
+ * routine for its type; the routine on `cl_wide`.
+ */
+import type { Rounding } from '../../../ir/tree';
+import { elementOf, isFloating } from '../../../ir/types';
+import { atom, call, infix, prefix, type Code } from '../../code';
+import { fromWide, toWide } from '../conversions';
+import { emitBinary } from '../operators';
+import {
+  componentwise,
+  constantOperand,
+  floatingRoutineName,
+  generated,
+  laneByLane,
+  routine,
+  wgsl,
+  type Emitter,
+  type Operand,
+  type Site,
+} from '../site';
+import { is64Bit, numericTypeText } from '../types';
+import { emitClamp, safeEdges } from './clamp';
+import { Composer } from './compose';
+
+/** Beyond this, repeated multiplication is less accurate than `pow` must be. */
+const LARGEST_MULTIPLIED_POWER = 8;
+
+const SYNONYMS: Record<string, string | undefined> = { min: 'fmin', max: 'fmax', remquo: 'remainder' };
+
+type Emitters = Record<string, Emitter | undefined>;
+
+const sameName = (...names: string[]): Emitters => Object.fromEntries(names.map((name) => [name, wgsl(name)]));
+
+const reciprocal = (x: Operand, { library }: Site): Operand =>
+  new Composer(library).binary(constantOperand(x.type, 1, library), '/', x);
+
+/** For floats and WGSL vectors of them. */
+const ACCURATE: Emitters = {
+  ...sameName('ceil', 'floor', 'trunc', 'sqrt', 'degrees', 'radians', 'mix'),
+  fabs: wgsl('abs'),
+  fmin: wgsl('min'),
+  fmax: wgsl('max'),
+  mad: wgsl('fma'),
+  rint: wgsl('round'),
+  rsqrt: wgsl('inverseSqrt'),
+  // WGSL's step gives 0 for NaN, and OpenCL's 1.
+  step: ({ type, operands: [edge, x] }) => call(numericTypeText(type), prefix('!', infix(x, '<', edge))),
+  smoothstep: (site) => call('smoothstep', ...safeEdges(site.operands[0], site.operands[1], site), site.operands[2]),
+};
+
+/** For `native_` and `half_` functions and fast math. */
+const APPROXIMATE: Emitters = {
+  ...sameName('sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'exp', 'exp2', 'log', 'log2', 'fma'),
+  powr: wgsl('pow'),
+  exp10: ({ operands: [x], library }) => call('exp2', new Composer(library).binary(x, '*', Math.log2(10))),
+  log10(site) {
+    const build = new Composer(site.library);
+    return build.binary(build.apply(wgsl('log2'), site.operands[0]), '*', Math.log10(2));
+  },
+  divide: (site) => emitBinary('/', site),
+  recip: (site) => reciprocal(site.operands[0], site),
+};
+
+function inSoftware(name: string, site: Site): Code {
+  return generated(name, `Computes ${name} with integer arithmetic.`, site, ({ type, operands, library }) => {
+    const wide = operands.map((operand) => (isFloating(operand.type) ? toWide(operand, library) : operand));
+    const result = call(library.use(`cl_wide_${name}`), ...wide);
+    return isFloating(type) ? fromWide(result, type, 'rte', library) : result;
+  });
+}
+
+function encodeHalf(rounding: Rounding, site: Site): Code {
+  return generated(`encode_half_${rounding}`, 'Rounds to the bits of a half.', site, ({ operands: [x], library }) =>
+    call(library.use('cl_wide_to_half'), toWide(x, library), atom(library.use(`cl_${rounding}`))),
+  );
+}
+
+function emitLane(name: string, site: Site): Code {
+  if (name === 'decode_half') return routine('cl_decode_half')(site);
+  if (name.startsWith('encode_half_')) return encodeHalf(name.slice(-3) as Rounding, site);
+  if (name === 'nan') return routine(is64Bit(site.type) ? 'cl_double_nan' : 'cl_nan_with_code')(site);
+  const { type } = site.operands[0];
+  if (name === 'pow' && site.library.fastMath && !is64Bit(type)) return routine('cl_fast_pow')(site);
+  const own = floatingRoutineName(name, type);
+  return site.library.offers(own) ? routine(own)(site) : inSoftware(name, site);
+}
+
+/** The exponent of `pow` or `pown`, if it is one small whole constant. */
+function smallExponent({ operands: [, exponent] }: Site): number | undefined {
+  const [first, ...others] = exponent.values?.map(Number) ?? [];
+  const isSmall = Number.isInteger(first) && first !== 0 && Math.abs(first) <= LARGEST_MULTIPLIED_POWER;
+  return isSmall && others.every((other) => other === first) ? first : undefined;
+}
+
+function multiplyOut(exponent: number, whole: Site): Code {
+  const [base] = whole.operands;
+  if (exponent === 1) return base;
+  const name = exponent < 0 ? `inverse_power${-exponent}` : `power${exponent}`;
+  return generated(name, `a to the power ${exponent}.`, { ...whole, operands: [base] }, (site) => {
+    const build = new Composer(site.library);
+    const factors = Array<Operand>(Math.abs(exponent)).fill(site.operands[0]);
+    const product = factors.reduce((partial, factor) => build.binary(partial, '*', factor));
+    return exponent < 0 ? reciprocal(product, site) : product;
+  });
+}
+
+function clampDouble({ operands: [x, low, high], library }: Site): Code {
+  return call(library.use('cl_double_fmin'), call(library.use('cl_double_fmax'), x, low), high);
+}
+
+export function emitMath(fullName: string, site: Site): Code {
+  const shortName = fullName.replace(/^(native|half)_/, '');
+  const name = SYNONYMS[shortName] ?? shortName;
+  if (name === 'clamp') return emitClamp(site, clampDouble);
+  const exponent = name === 'pow' || name === 'pown' ? smallExponent(site) : undefined;
+  if (exponent !== undefined) return multiplyOut(exponent, site);
+
+  const mayApproximate = shortName !== fullName || site.library.fastMath;
+  const direct = ACCURATE[name] ?? (mayApproximate ? APPROXIMATE[name] : undefined);
+  if (direct && elementOf(site.type).name === 'float') return componentwise(fullName, site, direct);
+  return laneByLane(name, site, (lane) => emitLane(name, lane));
+}
