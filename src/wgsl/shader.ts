@@ -28,17 +28,29 @@ export interface ShaderOptions {
 export type Binding =
   /** The buffer must be allocated with at least `size` bytes; bind exactly that many. */
   | { kind: 'buffer'; buffer: MemoryObject; writable: boolean; size: number }
-  /** Several buffers in one binding: copy them in before the dispatch and, if writable, back after it. */
-  | { kind: 'packed'; parts: { buffer: MemoryObject; offset: number }[]; writable: boolean; size: number }
+  /**
+   * Several buffers in one binding: copy them in before the dispatch and, if writable, back after it. `constants` are
+   * written at their offsets too.
+   */
+  | {
+      kind: 'packed';
+      parts: { buffer: MemoryObject; offset: number }[];
+      constants: { bytes: Uint8Array; offset: number }[];
+      writable: boolean;
+      size: number;
+    }
   | { kind: 'uniform'; bytes: Uint8Array }
   /** Read-only storage. */
   | { kind: 'constants'; bytes: Uint8Array }
   /** Read-write storage. Zero it before the dispatch, and give it to `readStatus` afterwards. */
   | { kind: 'status'; size: number };
 
+/** A literal string, or a value. A pointer into constant memory comes with that memory, for `%s`. */
+export type PrintfArgument = string | { type: Type; strings?: { bytes: Uint8Array; address: number }[] };
+
 /** A statement that can report through the status buffer. */
 export type Reporter =
-  | { kind: 'printf'; span: Span; format: string; args: (Type | string)[] }
+  | { kind: 'printf'; span: Span; format: string; args: PrintfArgument[] }
   | { kind: 'loop'; span: Span; stepLimit: number };
 
 export interface Shader {

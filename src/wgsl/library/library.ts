@@ -5,7 +5,7 @@
 
 const FILES = import.meta.glob<string>('../**/*.wgsl', { query: '?raw', import: 'default', eager: true });
 
-const DECLARED_NAME = /^(?:fn|const|struct) (cl_\w+)/m;
+const DECLARED_NAME = /^(?:fn|const|struct|var<\w+>) (cl_\w+)/m;
 const BETWEEN_DECLARATIONS = /\n\n(?=\S)/;
 
 function readRoutines(): Map<string, string> {

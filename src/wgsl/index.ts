@@ -1,0 +1,75 @@
+/** Turns one launch of a kernel into a WGSL shader. docs/architecture.md explains the passes. */
+import { volume, type Launch } from '../ir/launch';
+import type { FunctionDefinition, Program, Variable } from '../ir/tree';
+import { someStatement } from '../ir/walk';
+import { repairBarriers, runItemsInTurn } from './barriers/repair';
+import { defaultStepLimit, StepLimit } from './loops/stepLimit';
+import { Memory } from './memory';
+import { findRoots, inlineConstants, Roots } from './memory/roots';
+import { checkWorkgroupBytes, workgroupBytes } from './memory/storage';
+import { lowerAsyncCopies } from './passes/asyncCopies';
+import { reshapeBranches } from './passes/branches';
+import { checkExpandedSize } from './passes/expandedSize';
+import { flattenExpressions } from './passes/expressions';
+import { functionsOf } from './passes/functions';
+import { chooseGeometry } from './passes/geometry';
+import { bindArguments } from './passes/kernelArguments';
+import { splitLanes } from './passes/lanes';
+import { simplify } from './passes/simplify';
+import { Uniforms } from './passes/uniforms';
+import { dropUnusedVariables } from './passes/unusedVariables';
+import { findWarnings } from './passes/warnings';
+import { WorkItems } from './passes/workItems';
+import { printModule } from './print/module';
+import type { Reporter, Shader, ShaderOptions } from './shader';
+
+/** Throws a `DiagnosticError` where WebGPU cannot run the launch. */
+export function generateShader(program: Program, launch: Launch, options: ShaderOptions): Shader {
+  const { limits, tuned = false } = options;
+  checkExpandedSize(launch.kernel);
+  const geometry = chooseGeometry(launch, limits);
+  const [roots, uniforms] = [new Roots(), new Uniforms()];
+  const workItems = new WorkItems(launch, geometry, uniforms, tuned);
+
+  let kernel = lowerAsyncCopies(launch.kernel);
+  kernel = bindArguments(kernel, launch, { roots, uniforms, foldsValues: tuned });
+  kernel = workItems.lower(inlineConstants(kernel, program));
+  kernel = simplify(kernel, { propagates: (variable) => tuned && variable.space === 'private' });
+  const diagnostics = findWarnings(kernel);
+
+  kernel = findRoots(splitLanes(kernel), program, roots);
+  const memory = new Memory(kernel, roots, {
+    bindings: limits.maxStorageBuffersPerShaderStage - (mayReport(kernel) ? 1 : 0),
+    workgroupBytes: limits.maxComputeWorkgroupStorageSize,
+  });
+  const isMemory = (variable: Variable): boolean => memory.storageOf(variable) !== undefined;
+  const isVolatile = (variable: Variable): boolean => isMemory(variable) && !memory.isReadOnly(variable);
+  kernel = simplify(memory.kernel, { propagates: (variable) => tuned && !isMemory(variable), unrolls: tuned });
+  kernel = dropUnusedVariables(kernel, (variable) => !isMemory(variable) && (tuned || Boolean(variable.isTemporary)));
+
+  const reporters: Reporter[] = [];
+  const stepLimit = new StepLimit(options.stepLimit ?? defaultStepLimit(volume(launch.globalSize)), reporters);
+  kernel = stepLimit.countTurns(kernel, { uniforms: uniforms.values, idBounds: workItems.bounds }, isVolatile);
+  kernel = reshapeBranches(flattenExpressions(kernel, isMemory));
+  kernel =
+    geometry.itemsPerInvocation > 1
+      ? runItemsInTurn(kernel, workItems.turn, geometry.itemsPerInvocation)
+      : repairBarriers(kernel, (variable) => isVolatile(variable) || workItems.differsWithinGroup(variable));
+  kernel = stepLimit.countGroupTurns(kernel);
+
+  const lowered = { kernel, memory, uniforms, workItems, geometry, reporters, fastMath: program.fastMath };
+  const { extraWorkgroupBytes, ...shader } = printModule(lowered);
+  checkWorkgroupBytes(
+    workgroupBytes(memory.storages) + extraWorkgroupBytes,
+    limits.maxComputeWorkgroupStorageSize,
+    kernel.span,
+  );
+  return { ...shader, diagnostics };
+}
+
+/** Whether a binding must be kept for the status buffer. */
+function mayReport(kernel: FunctionDefinition): boolean {
+  return functionsOf(kernel).some(({ body }) =>
+    someStatement(body, ({ kind }) => kind === 'loop' || kind === 'printf'),
+  );
+}

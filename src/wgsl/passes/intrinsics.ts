@@ -1,0 +1,27 @@
+/** Functions that passes call and the printer supplies, because the IR cannot express what they do. */
+import type { Span } from '../../ir/diagnostic';
+import type { FunctionDefinition, Statement } from '../../ir/tree';
+import { BOOL } from '../../ir/types';
+
+export type IntrinsicName =
+  /** `(ballot, condition)`: whether the condition holds for any invocation of the group. */
+  | 'cl_any_item'
+  /** `(reporter, limit)`: counts a loop turn, and tells whether the launch must stop. */
+  | 'cl_out_of_steps'
+  /** `(reporter, isPastLimit)`: whether the launch must stop, with one answer for the whole group. */
+  | 'cl_group_stopped';
+
+export interface Intrinsic extends FunctionDefinition {
+  name: IntrinsicName;
+  /** The whole group calls it together, and all get the same result. */
+  isCollective: boolean;
+}
+
+export const isIntrinsic = (definition: FunctionDefinition): definition is Intrinsic => 'isCollective' in definition;
+
+export function intrinsic(name: IntrinsicName, span: Span): Intrinsic {
+  const isCollective = name === 'cl_any_item' || name === 'cl_group_stopped';
+  // The body stands for what analyses need to know: that it holds a barrier.
+  const body: Statement[] = isCollective ? [{ kind: 'barrier', fences: { local: true, global: false }, span }] : [];
+  return { name, isCollective, isKernel: false, parameters: [], returnType: BOOL, localVariables: [], body, span };
+}

@@ -1,0 +1,173 @@
+/** Prints the expressions and places of one function. */
+import { convert } from '../../ir/build';
+import { constantValue, fold } from '../../ir/fold';
+import { isOperation } from '../../ir/tree';
+import type { Expression, ExpressionOf, Operation, Place, PlaceOf, Variable } from '../../ir/tree';
+import { laneCount, UINT, type ImageType, type NumericType, type Type, type VectorType } from '../../ir/types';
+import { atom, call, infix, primary, type Code } from '../code';
+import { emitImageRead, type ImageAccess } from '../images';
+import { emitConstant, emitOperation, isNativeVector } from '../numeric';
+import { variableOf } from '../passes/functions';
+import type { ModuleContext } from './context';
+import { routine, type WordAccess } from './words';
+
+const laneText = (vector: Type, lane: number): string => (isNativeVector(vector) ? `.${'xyzw'[lane]}` : `[${lane}]`);
+
+export class ExpressionPrinter {
+  /** A variable's name, or the call that stands in for a temporary. */
+  readonly locals = new Map<Variable, string>();
+
+  constructor(private readonly context: ModuleContext) {}
+
+  print(node: Expression): Code {
+    if (isOperation(node)) return this.operation(node);
+    const { types, library } = this.context;
+    switch (node.kind) {
+      case 'constant':
+        return emitConstant(node.type, node.value, library);
+      case 'zero':
+        return call(types.text(node.type));
+      case 'load': {
+        const untyped = this.untyped(node.place);
+        return untyped ? untyped.words.load(node.type, untyped.at) : atom(this.place(node.place));
+      }
+      case 'logical':
+        return infix(this.print(node.left), node.operator, this.print(node.right));
+      case 'conditional':
+        return call('select', this.print(node.ifFalse), this.print(node.ifTrue), this.print(node.condition));
+      case 'compose':
+        return node.type.kind === 'vector' ? this.vector(node.type, node.parts) : this.aggregate(node);
+      case 'swizzle':
+        return this.swizzle(node);
+      case 'imageRead': {
+        const sampler = node.sampler && this.print(node.sampler);
+        return emitImageRead(this.image(node.image), node, sampler, this.print(node.coordinate), library);
+      }
+      default:
+        throw new Error(`An expression of kind ${node.kind} was not lowered.`);
+    }
+  }
+
+  place(node: Place): string {
+    switch (node.kind) {
+      case 'variable': {
+        const text = this.locals.get(node.variable) ?? this.context.globalText(node.variable);
+        if (!text) throw new Error(`${node.variable.name} is used where it is not declared.`);
+        return text;
+      }
+      case 'member':
+        return `${this.place(node.base)}.${this.context.types.memberName(node.base.type, node.member)}`;
+      case 'lanes':
+        return this.place(node.base) + laneText(node.base.type, node.lanes[0]);
+      case 'element':
+        return `${this.place(node.base)}[${this.index(node.index, node.base.type)}]`;
+      case 'deref':
+        throw new Error('A pointer was not lowered.');
+    }
+  }
+
+  /** How to reach a place in a storage of words. */
+  untyped(place: Place, isUnsigned = false): { words: WordAccess; at: string } | undefined {
+    const storage = this.context.lowered.memory.storageOf(variableOf(place)!);
+    const words = storage && this.context.wordsOf(storage);
+    if (!words) return undefined;
+    const { index, base } = place as PlaceOf<'element'>;
+    if (words.isOneWord(place.type) && !isUnsigned) return { words, at: this.index(index, base.type) };
+    const unsigned = fold(convert(index, UINT));
+    return { words, at: words.form.granule === 4 ? this.index(unsigned, base.type) : this.print(unsigned).text };
+  }
+
+  image(node: Expression): ImageAccess {
+    const { memory } = this.context.lowered;
+    const variable = variableOf((node as ExpressionOf<'load'>).place)!;
+    const [root, storage] = [memory.roots.get(variable)!, memory.storageOf(variable)!];
+    const [words, base] = [this.context.wordsOf(storage)!, storage.bases.get(root)!];
+    const at = (offset: string): string => (base === 0 ? `u32(${offset})` : `u32(${offset}) + ${base}u`);
+    return {
+      name: base === 0 ? words.name : `${words.name}_${base}`,
+      kind: (node.type as ImageType).name,
+      layout: root.buffer!.image!,
+      loadWord: (offset) => words.read(words.wordIndex(at(offset))),
+      store: (offset, bits, size) => `${words.storeBits(at(offset), bits, size)};`,
+    };
+  }
+
+  /** WGSL refuses a constant index that is out of range, even where it never runs. */
+  private index(index: Expression, container: Type): string {
+    const length = 'length' in container ? container.length : 1;
+    if (index.kind !== 'constant') return this.print(index).text;
+    return index.value >= 0 && index.value < length ? String(index.value) : this.atRunTime(index).text;
+  }
+
+  /** Hides a constant from the checks that WGSL makes on constant expressions. */
+  private atRunTime(value: Expression): Code {
+    const type = this.context.types.text(value.type);
+    const name = `cl_at_run_time_${this.context.types.tag(value.type)}`;
+    const comment = 'WGSL rejects at compile time what OpenCL allows at run time.';
+    this.context.library.define(name, () => routine(`${name}(value: ${type}) -> ${type}`, ['return value;'], comment));
+    return call(name, this.print(value));
+  }
+
+  private operation(original: Operation): Code {
+    const node = fold(original);
+    if (!isOperation(node)) return this.print(node);
+    const isConstant = node.operands.every((operand) => constantValue(operand) !== undefined);
+    const operands = node.operands.map((operand) => (isConstant ? this.atRunTime(operand) : this.print(operand)));
+    return emitOperation(node, operands, this.context.library);
+  }
+
+  private aggregate({ type, parts }: ExpressionOf<'compose'>): Code {
+    const { types, library } = this.context;
+    const printed = parts.map((part) => this.print(part));
+    if (type.kind !== 'array' || parts.length === type.length) return call(types.text(type), ...printed);
+    const name = `cl_${types.tag(type)}_from_${parts.length}`;
+    const given: Type = { ...type, length: parts.length };
+    const lines = [
+      `var whole = ${types.text(type)}();`,
+      `for (var i = 0; i < ${parts.length}; i++) { whole[i] = first[i]; }`,
+      'return whole;',
+    ];
+    library.define(name, () =>
+      routine(`${name}(first: ${types.text(given)}) -> ${types.text(type)}`, lines, 'The rest are zero.'),
+    );
+    return call(name, call(types.text(given), ...printed));
+  }
+
+  private vector(type: VectorType, parts: Expression[]): Code {
+    const printed = parts.map((part) => this.print(part));
+    const isSpread = parts.length === 1 && parts[0].type.kind === 'scalar';
+    if (isNativeVector(type) || parts.length === type.length) return call(this.context.types.text(type), ...printed);
+    const lanes = parts.flatMap(({ type: part }, index) => {
+      if (part.kind !== 'vector') return new Array<string>(isSpread ? type.length : 1).fill(`part${index}`);
+      return Array.from({ length: part.length }, (_, lane) => `part${index}${laneText(part, lane)}`);
+    });
+    const name = `cl_${this.context.types.tag(type)}_from_${parts.map((part) => laneCount(part.type as NumericType)).join('_')}`;
+    return this.gather(name, type, parts, lanes, printed);
+  }
+
+  private swizzle({ type, vector, lanes }: ExpressionOf<'swizzle'>): Code {
+    const printed = this.print(vector);
+    if (lanes.length === 1) return atom(primary(printed) + laneText(vector.type, lanes[0]));
+    if (isNativeVector(vector.type) && isNativeVector(type))
+      return atom(`${primary(printed)}.${lanes.map((lane) => 'xyzw'[lane]).join('')}`);
+    const name = `cl_${this.context.types.tag(vector.type)}_s${lanes.map((lane) => lane.toString(16)).join('')}`;
+    return this.gather(
+      name,
+      type,
+      [vector],
+      lanes.map((lane) => `part0${laneText(vector.type, lane)}`),
+      [printed],
+    );
+  }
+
+  /** A routine that builds a vector from the lanes of its arguments, so that each is evaluated once. */
+  private gather(name: string, type: Type, parts: Expression[], lanes: string[], printed: Code[]): Code {
+    const { types, library } = this.context;
+    const parameters = parts.map((part, index) => `part${index}: ${types.text(part.type)}`);
+    const signature = `${name}(${parameters.join(', ')}) -> ${types.text(type)}`;
+    return call(
+      library.define(name, () => routine(signature, [`return ${types.text(type)}(${lanes.join(', ')});`])),
+      ...printed,
+    );
+  }
+}

@@ -1,0 +1,163 @@
+/** Prints the whole shader: its declarations, its functions, and the routines that they need. */
+import { fail } from '../../ir/diagnostic';
+import type { Type } from '../../ir/types';
+import { wgslLayout } from '../memory/layout';
+import type { Storage } from '../memory/storage';
+import { functionsOf } from '../passes/functions';
+import type { Binding, Shader } from '../shader';
+import { statusSize } from '../status';
+import { visit } from '../../ir/walk';
+import { ModuleContext, type Lowered } from './context';
+import { Output } from './output';
+import { FunctionPrinter } from './statements';
+
+/** WGSL promises 8 KiB. Drivers give more, but a larger variable can take one down. */
+const LARGEST_PRIVATE_VARIABLE = 65535;
+
+const WORKGROUP_VARIABLE = /^var<workgroup> cl_/gm;
+
+export type PrintedModule = Omit<Shader, 'diagnostics'> & {
+  /** What the routines add to the kernel's own use. */
+  extraWorkgroupBytes: number;
+};
+
+export function printModule(lowered: Lowered): PrintedModule {
+  const context = new ModuleContext(lowered);
+  const code = printFunctions(context);
+  const declarations = new Output();
+  const bindings = declareMemory(context, declarations);
+  const routines = context.library.print();
+
+  const output = new Output();
+  for (const struct of context.types.declarations) output.paragraph(`${struct}\n`);
+  const lines = [
+    ...output.lines,
+    ...declarations.lines,
+    ...(declarations.lines.length > 0 ? [{ text: '' }] : []),
+    ...code.lines,
+  ];
+  if (routines) for (const text of `\n${routines}`.split('\n')) lines.push({ text });
+  return {
+    wgsl: lines.map(({ text }) => `${text}\n`).join(''),
+    entryPoint: context.functionNames.get(lowered.kernel)!,
+    bindings,
+    workgroupCount: lowered.geometry.workgroupCount,
+    sourceMap: lines.map(({ span }) => span),
+    notes: lines.flatMap(({ note }, index) => (note ? [{ line: index + 1, text: note }] : [])),
+    reporters: context.reporters,
+    extraWorkgroupBytes: 16 * (routines.match(WORKGROUP_VARIABLE)?.length ?? 0),
+  };
+}
+
+function checkPrivateSize({ name, type, span }: Storage['variable']): void {
+  const { size } = wgslLayout(type);
+  if (size <= LARGEST_PRIVATE_VARIABLE) return;
+  fail(
+    'limit',
+    `On WebGPU \`${name}\` needs ${size} bytes for each work-item. The limit is ${LARGEST_PRIVATE_VARIABLE}.`,
+    span,
+  );
+}
+
+function printFunctions(context: ModuleContext): Output {
+  const { kernel, geometry } = context.lowered;
+  const output = new Output();
+  const definitions = functionsOf(kernel);
+  for (const helper of definitions.slice(0, -1)) context.functionNames.set(helper, context.namer.global(helper.name));
+  for (const definition of definitions) {
+    visit(definition.body, { statement: (node) => node.kind === 'declare' && checkPrivateSize(node.variable) });
+    if (definition === kernel) {
+      const size = geometry.workgroupSize.join(', ').replace(/(, 1)+$/, '');
+      output.line(
+        `@compute @workgroup_size(${size})`,
+        kernel.span,
+        'The local size is part of a WGSL shader, so each size gets its own.',
+      );
+    }
+    new FunctionPrinter(definition, context, output).print();
+    if (definition !== kernel) output.line('');
+  }
+  return output;
+}
+
+function declareMemory(context: ModuleContext, output: Output): Binding[] {
+  const { memory, uniforms, reporters } = context.lowered;
+  const bindings: Binding[] = [];
+  const bind = (binding: Binding): string => `@group(0) @binding(${bindings.push(binding) - 1})`;
+  const inSpace = (space: string): Storage[] => memory.storages.filter(({ variable }) => variable.space === space);
+  const declare = (prefix: string, storage: Storage): void => {
+    const text = `${prefix} ${context.storageNames.get(storage)}: ${storageType(storage, context)};`;
+    output.line(text, storage.variable.span, explain(storage));
+  };
+
+  for (const storage of inSpace('constant')) {
+    declare(`${bind(memory.bindingOf(storage))} var<storage, ${storage.isWritten ? 'read_write' : 'read'}>`, storage);
+  }
+  if (context.fields.size > 0 || context.library.usesOpaqueZero) {
+    const fields = [...context.fields].map(([field, name]) => `${name}: ${context.types.text(field.type)}`);
+    if (context.library.usesOpaqueZero) fields.push('zero: u32');
+    context.types.declarations.push(`struct Launch { ${fields.join(', ')} }`);
+    const binding = bind({ kind: 'uniform', bytes: uniforms.bytes([...context.fields.keys()]) });
+    output.line(
+      `${binding} var<uniform> launch: Launch;`,
+      undefined,
+      "The kernel's value arguments and the launch's sizes.",
+    );
+  }
+  if (reporters.length > 0) {
+    const binding = bind({ kind: 'status', size: statusSize(reporters) });
+    output.line(
+      `${binding} var<storage, read_write> status: array<atomic<u32>>;`,
+      undefined,
+      'Tells the host of printf calls and endless loops.',
+    );
+  }
+  for (const storage of inSpace('local')) declare('var<workgroup>', storage);
+  for (const storage of inSpace('private')) {
+    checkPrivateSize(storage.variable);
+    declare('var<private>', storage);
+  }
+  if (context.turnName)
+    output.line(
+      `var<private> ${context.turnName}: u32;`,
+      undefined,
+      'Which of its work-items the invocation is running.',
+    );
+  return bindings;
+}
+
+function storageType({ variable, form, bases }: Storage, { types, turnName, lowered }: ModuleContext): string {
+  const cell = (type: Type): string =>
+    form.kind === 'words' && form.isAtomic ? `atomic<${types.text(type)}>` : types.text(type);
+  const { type, space } = variable;
+  // A buffer's length is left to its binding, so that one shader serves every size.
+  const isBuffer = [...bases.keys()].some((root) => root.buffer);
+  const text =
+    type.kind !== 'array'
+      ? cell(type)
+      : isBuffer
+        ? `array<${cell(type.element)}>`
+        : `array<${cell(type.element)}, ${Math.max(1, type.length)}>`;
+  return turnName && space === 'private' ? `array<${text}, ${lowered.geometry.itemsPerInvocation}>` : text;
+}
+
+function explain({ variable, form, bases }: Storage): string | undefined {
+  const roots = [...bases.keys()];
+  const notes = [
+    variable.space === 'local' && '__local memory: one copy for each work-group, shared by its work-items.',
+    roots.some((root) => root.isArgument) && 'Its size comes from the bytes that the host asked for.',
+    variable.space === 'private' &&
+      'Pointers or a union lead into it, so it is declared where every function can name it.',
+    roots.length > 1 &&
+      `It holds ${roots.map((root) => `\`${root.variable.name}\``).join(', ')} end to end, so that one index can reach any of them.`,
+    form.kind === 'words' &&
+      form.granule === 1 &&
+      'WGSL has nothing smaller than 32 bits, so bytes are packed into words.',
+    form.kind === 'words' && form.isAtomic && 'In WGSL, memory with any atomic access has only atomic ones.',
+    form.kind === 'words' &&
+      form.granule === 4 &&
+      !form.isAtomic &&
+      'No one WGSL type fits every access to it, so it is an array of words.',
+  ];
+  return notes.filter(Boolean).join(' ') || undefined;
+}
