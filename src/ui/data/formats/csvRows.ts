@@ -1,0 +1,100 @@
+/** Text into rows of cells: finding what separates them. */
+import Papa from 'papaparse';
+import { ImportError, quoted, type Reading } from './imported';
+import { isNumeral } from './numerals';
+
+export interface Row {
+  /** Counted from 1. */
+  line: number;
+  /** Trimmed, without the empty ones at the end. */
+  cells: string[];
+}
+
+/** Stands for any run of spaces, as in the output of `numpy.savetxt`. */
+export const SPACES = ' ';
+/** A character that the text does not hold, so that each line is one cell. */
+export const ONE_COLUMN = '\0';
+/** Commas come last because they also occur inside numbers. */
+const DELIMITERS = ['\t', ';', '|', ','];
+const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*$/im;
+
+/** Leaves out empty rows. `wholeNumbers` says that the buffer cannot hold fractions. */
+export function splitRows(
+  text: string,
+  wholeNumbers: boolean,
+  chosenDelimiter?: string,
+): { rows: Row[]; delimiter: string } {
+  if (text.includes('\0')) {
+    throw new ImportError('This is not plain text. From a spreadsheet, save it as “CSV UTF-8”.');
+  }
+  let body = text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  const declared = SEPARATOR_LINE.exec(body);
+  if (declared?.index === 0) body = body.slice(declared[0].length);
+  const delimiter = chosenDelimiter ?? (declared?.index === 0 ? declared[1] : findDelimiter(body, wholeNumbers));
+  if (delimiter === SPACES) body = body.replace(/^ +| +$| (?= )/gm, '');
+
+  const { data, errors } = Papa.parse<string[]>(body, { delimiter, newline: '\n' });
+  const rows: Row[] = [];
+  let line = 1;
+  data.forEach((rawCells, index) => {
+    if (index === errors[0]?.row) throw new ImportError(`A quotation mark on line ${line} has no proper partner.`);
+    const cells = rawCells.map((cell) => cell.trim().replace(/^"(.*)"$/, '$1'));
+    while (cells.at(-1) === '') cells.pop();
+    if (cells.length > 0) rows.push({ line, cells });
+    line += rawCells.join('').split('\n').length;
+  });
+  return { rows, delimiter };
+}
+
+function findDelimiter(body: string, wholeNumbers: boolean): string {
+  const lines = body
+    .replace(/"[^"]*"/g, (cell) => (isNumeral(cell.slice(1, -1).trim()) ? '"0"' : '"text"'))
+    .split('\n')
+    .map((line) => line.replace(/^ +/, '').replace(/(?<! ) +$/, ''))
+    .filter((line) => /[^\s,;]/.test(line));
+  // A title may hold any punctuation, so only the lines with numbers have a say.
+  const separates = (delimiter: string) => (line: string) =>
+    line.includes(delimiter) && line.split(delimiter).some((cell) => isNumeral(cell.trim().replaceAll('"', '')));
+  const delimiter = DELIMITERS.find((each) => lines.some(separates(each)));
+  if (delimiter === ',') return commasSeparate(lines, wholeNumbers) ? ',' : ONE_COLUMN;
+  return delimiter ?? (spacesSeparate(lines) ? SPACES : ONE_COLUMN);
+}
+
+/** The lines from the first that starts like a number, and the one before them. */
+function splitAtHeader(lines: string[]): { header?: string; data: string[] } {
+  const start = lines.findIndex((line) => /^[-+−]?[\d.,]/.test(line));
+  return start < 0 ? { data: [] } : { header: lines[start - 1], data: lines.slice(start) };
+}
+
+/** `1,5` on every line is two columns, or one column from a spreadsheet that writes decimal commas. */
+function commasSeparate(lines: string[], wholeNumbers: boolean): boolean {
+  const { header, data } = splitAtHeader(lines);
+  const example = data.find((line) => line.includes(','));
+  if (!example || !data.every(isNumeral) || data.some((line) => /,$|^,/.test(line))) return true;
+  if (!data.every((line) => line.includes(','))) return false;
+  if (header?.split(',').length === 2) return true;
+  const hasPaddedPart = data.some((line) => /,0\d/.test(line));
+  if (wholeNumbers && !hasPaddedPart && header === undefined) return true;
+  throw ambiguousLine(example, 'comma', ',');
+}
+
+/** `1 234` on every line is two columns, or one with spaces between the thousands. */
+function spacesSeparate(lines: string[]): boolean {
+  const { data } = splitAtHeader(lines);
+  const example = data.find((line) => line.includes(' '));
+  if (!example) return false;
+  if (!data.every(isNumeral)) return data.every((line) => line.includes(' '));
+  if (!data.every((line) => line.includes(' '))) return false;
+  throw ambiguousLine(example, 'space', SPACES);
+}
+
+function ambiguousLine(example: string, name: string, delimiter: string): ImportError {
+  const readings: Reading[] = [
+    { label: 'One number on each line', options: { delimiter: ONE_COLUMN } },
+    { label: `The ${name} separates columns`, options: { delimiter } },
+  ];
+  return new ImportError(
+    `The ${name} in ${quoted(example)} could separate columns or be part of one number.`,
+    readings,
+  );
+}
