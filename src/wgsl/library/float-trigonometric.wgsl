@@ -65,7 +65,10 @@ fn cl_cos(x: f32) -> f32 {
 // The tangent of x.
 fn cl_tan(x: f32) -> f32 {
   let angle = cl_reduce(x);
-  return cl_flip_sign(cl_sine(angle, 0) / cl_sine(angle, 1), x);
+  let z = angle.rest * angle.rest;
+  let tail = 0.024486259 + z * (0.003029142 + z * 0.009439631);
+  let value = angle.rest + angle.rest * z * (0.3333315 + z * (0.13338988 + z * (0.05339566 + z * tail)));
+  return cl_flip_sign(select(value, -1.0 / value, (angle.quarters & 1) == 1), x);
 }
 
 // x, with a negative zero made positive.

@@ -99,8 +99,9 @@ export function emitConvert(conversion: Conversion, whole: Site): Code {
   if (!isFloating(from) && !isFloating(to)) {
     return componentwise(name, whole, (site) => convertInteger(site.operands[0], site.type, saturate, site.library));
   }
-  const needsDirectedRounding = isFloating(to) && laneBits(from) === 32 && (rounding ?? 'rte') !== 'rte';
-  if (is64Bit(from) || is64Bit(to) || needsDirectedRounding) {
+  // WGSL may round an integer to either neighbouring float.
+  const namesItsRounding = isFloating(to) && laneBits(from) === 32 && rounding !== undefined;
+  if (is64Bit(from) || is64Bit(to) || namesItsRounding) {
     return laneByLane(name, whole, (site) => convertInSoftware(site, conversion));
   }
   if (isFloating(to)) return componentwise(name, whole, (site) => cast(site.operands[0], site.type));

@@ -12,6 +12,7 @@ import { emitReinterpret } from './reinterpret';
 import { atRunTime, typed, type Operand, type Site } from './site';
 import { isNativeVector } from './types';
 
+export { protectCancellation } from './cancellation';
 export { emitConstant } from './constants';
 export { isNativeVector, numericTypeText } from './types';
 

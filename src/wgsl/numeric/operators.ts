@@ -3,7 +3,7 @@ import type { BinaryOperator, CompareOperator } from '../../ir/tree';
 import { elementOf, isFloating, isSignedInteger, type NumericType } from '../../ir/types';
 import { atom, call, infix, prefix, primary, type Code } from '../code';
 import { emitLanes } from './constants';
-import { atRunTime, componentwise, constantOperand, laneByLane, routine, type Operand, type Site } from './site';
+import { atRunTime, componentwise, constantOperand, laneByLane, routine, typed, type Operand, type Site } from './site';
 import { is64Bit, isNativeVector, laneBits, numericTypeText, withElement } from './types';
 
 const OPERATOR_NAMES: Record<BinaryOperator | CompareOperator, string> = {
@@ -76,17 +76,20 @@ function emitShift(operator: '<<' | '>>', site: Site): Code {
   return operator === '<<' ? narrowed(shifted, type) : shifted;
 }
 
-function safeDivisor({ type, operands: [, divisor], library }: Site): Operand {
-  if (!divisor.values?.some((value) => Number(value) === 0)) return divisor;
-  if (!isFloating(type)) return atRunTime(divisor, library);
-  // A driver that sees a division by zero may put anything in its place.
-  return { ...laneByLane('opaque', { type, operands: [divisor], library }, routine('cl_opaque')), type };
+/** WGSL rejects an integer division by a constant zero. Drivers fold float ones, and `x * 0`, without regard to NaN. */
+function withZeroHidden(operand: Operand, operator: BinaryOperator, { type, library }: Site): Operand {
+  const zeros = operand.values?.map((value) => Number(value) === 0);
+  const divides = operator === '/' || operator === '%';
+  if (!zeros?.includes(true)) return operand;
+  if (!isFloating(type)) return divides ? atRunTime(operand, library) : operand;
+  if (!divides && (operator !== '*' || zeros.includes(false) || library.fastMath)) return operand;
+  return typed(laneByLane('opaque', { type, operands: [operand], library }, routine('cl_opaque')), type);
 }
 
 function emitArithmetic(operator: BinaryOperator, site: Site): Code {
   if (is64Bit(site.type)) return routineFor64Bits(OPERATOR_NAMES[operator], site);
-  const left = site.operands[0];
-  const right = operator === '/' || operator === '%' ? safeDivisor(site) : site.operands[1];
+  const left = operator === '*' ? withZeroHidden(site.operands[0], operator, site) : site.operands[0];
+  const right = withZeroHidden(site.operands[1], operator, site);
   // WGSL's arithmetic mixes vectors and scalars.
   const result = right.spread ? infix(left, operator, right.spread) : infix(left.spread ?? left, operator, right);
   const staysInRange = operator === '%' || (operator === '/' && !isSignedInteger(site.type));

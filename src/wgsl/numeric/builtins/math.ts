@@ -87,8 +87,10 @@ function emitLane(name: string, site: Site): Code {
 }
 
 /** The exponent of `pow` or `pown`, if it is one small whole constant. */
-function smallExponent({ operands: [, exponent] }: Site): number | undefined {
+function smallExponent({ type, operands: [, exponent] }: Site): number | undefined {
   const [first, ...others] = exponent.values?.map(Number) ?? [];
+  // The reciprocal of an overflow would lose a double's denormal results.
+  if (first < 0 && is64Bit(type)) return undefined;
   const isSmall = Number.isInteger(first) && first !== 0 && Math.abs(first) <= LARGEST_MULTIPLIED_POWER;
   return isSmall && others.every((other) => other === first) ? first : undefined;
 }
