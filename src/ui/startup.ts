@@ -1,12 +1,13 @@
 /** What the page does once: open the first pad, and listen to the window. */
 import { FIRST_EXAMPLE } from '../content/examples/first';
 import { decodeLink, type Link } from '../pad/link';
+import { diagnosticOf } from '../runner/faults';
 import { forgetLink, reopenLast, startAutosave } from './drafts/autosave';
 import { acceptDroppedFiles } from './files/openFiles';
 import { savePadFile } from './files/padFiles';
 import { notify, openPad, runPad, useStore } from './store';
 import { openDevice } from './store/device';
-import { diagnosticOf, reportFault } from './store/faults';
+import { reportFault } from './store/faults';
 import { changeSettingsForVisit } from './store/settings';
 import { WorkerStopped } from './workers/stoppableWorker';
 

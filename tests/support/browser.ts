@@ -1,22 +1,14 @@
 /** Drives the built page in real Chromium. */
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { chromium, type Browser, type BrowserContext, type BrowserContextOptions, type Page } from 'playwright-core';
 import { preview, type PreviewServer } from 'vite';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { findChromium } from '../../src/cli/chromium';
 
 const PAGE_FOLDER = process.env.KERNELPAD_PAGE ?? 'dist/page';
-const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 /** WebGPU on the software driver, without the extensions that users' browsers refuse. */
 const FLAGS = ['--enable-unsafe-webgpu', '--disable-dawn-features=allow_unsafe_apis'];
-
-/** Undefined leaves the choice to Playwright, which knows the browser that it installed. */
-function findChromium() {
-  const onPath = (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((dir) => BROWSER_NAMES.map((name) => join(dir, name)));
-  return process.env.KERNELPAD_CHROMIUM ?? onPath.find((path) => existsSync(path));
-}
 
 export interface VisitOptions extends BrowserContextOptions {
   /** False hides WebGPU from the page, as in a browser without it. */

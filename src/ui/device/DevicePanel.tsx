@@ -35,9 +35,11 @@ function Adapter({ device }: { device: Device }): ReactNode {
             <tr key={name}>
               <th scope="row">
                 <code>{name}</code>
-                <div className="muted">{source}</div>
+                <div className="muted">
+                  <Prose text={source} />
+                </div>
               </th>
-              <td>{typeof value === 'number' ? grouped(value) : String(value)}</td>
+              <td>{typeof value === 'number' ? grouped(value) : value}</td>
             </tr>
           ))}
         </tbody>

@@ -5,7 +5,7 @@ import { checkLimit, PAD_LIMITS } from '../../pad/limits';
 import type { Pad } from '../../pad/schema';
 import { saveNow } from '../drafts/autosave';
 import { notify, openPad, setText, showFile, textOf, useStore } from '../store';
-import { diagnosticOf } from '../store/faults';
+import { diagnosticOf } from '../../runner/faults';
 import { plainText } from '../store/pad';
 import { EMPTY_PAD } from '../store/state';
 

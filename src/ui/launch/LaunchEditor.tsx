@@ -55,6 +55,7 @@ export function LaunchEditor({ index, launch, kernels }: LaunchEditorProps): Rea
         </Button>
       </div>
       {isExpanded && <RepeatSettings index={index} launch={launch} />}
+      {!parameters && <div className="launch-row muted">The arguments appear here when the kernel builds.</div>}
       <div className="arguments">
         {parameters?.map((parameter, at) => (
           <ArgumentRow

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { localMemorySize } from '../../gpu/description';
 import type { LaunchLayout } from '../../pad/layout';
 import { DEVICE } from '../../pad/limits';
 import { grouped } from '../../pad/words';
@@ -7,9 +8,7 @@ import { useStore } from '../store';
 /** A group's local memory against what the device has, with a stripe for each variable. */
 export function LocalGauge({ parts }: { parts: LaunchLayout['localMemory'] }): ReactNode {
   const limit = useStore(({ device }) =>
-    device.status === 'ready'
-      ? Math.min(DEVICE.localMemorySize, device.description.limits.maxComputeWorkgroupStorageSize)
-      : DEVICE.localMemorySize,
+    device.status === 'ready' ? localMemorySize(device.description.limits) : DEVICE.localMemorySize,
   );
   const used = parts.reduce((sum, { bytes }) => sum + bytes, 0);
   const text = `${grouped(used)} of ${grouped(limit)} bytes`;

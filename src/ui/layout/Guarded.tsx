@@ -1,6 +1,6 @@
 import { Component, Suspense, type ReactNode } from 'react';
 import { Button, EmptyState } from '../controls';
-import { diagnosticOf } from '../store/faults';
+import { diagnosticOf } from '../../runner/faults';
 
 /** Keeps a part that is loading, or has failed, from taking the rest of the page with it. */
 export class Guarded extends Component<{ children: ReactNode }, { failure?: string }> {

@@ -36,6 +36,7 @@ function Finished({ run }: { run: Run }): ReactNode {
       <Prose text={checked.summary} />
       {run.disagreements?.length === 0 && isClean && ' The GPU and the simulator agree.'}
       {device.status === 'missing' && <div className="muted">The values are the simulator's. {device.reason}</div>}
+      {run.isGpuHeldBack && <div>It may take long, so its values wait until you press Run.</div>}
       {!checked.isComplete && (
         <div>
           <Button small onClick={() => runPad({ sample: false })}>

@@ -1,6 +1,7 @@
 /** What there is to say about the pad, gathered from the compiler, the launch rules and both engines. */
 import { hasErrors, type Diagnostic } from '../../ir/diagnostic';
 import { grouped } from '../../pad/words';
+import { differenceText } from '../../runner/expectations';
 import type { Comparison } from '../../runner/outcome';
 import { sameExperiment, sameProgram } from '../store/staleness';
 import type { PageState, Run } from '../store/state';
@@ -37,14 +38,17 @@ export function findingsOf(run: Run): Diagnostic[] {
   // Where both engines meet one mistake, the simulator says more about it.
   const fromGpu = run.gpu?.diagnostics.filter((one) => isNew(one) && !simulated.some(({ code }) => code === one.code));
   const findings = [...simulated, ...(fromGpu ?? [])];
-  const disagreements = (run.disagreements ?? []).map((comparison) => disagreement(comparison, hasErrors(simulated)));
+  const disagreements = (run.disagreements ?? []).map((comparison) =>
+    disagreement(comparison, run, hasErrors(simulated)),
+  );
   return [...findings, ...disagreements, ...unmetExpectations(run)];
 }
 
-function disagreement({ buffer, differences, first }: Comparison, isExplained: boolean): Diagnostic {
-  const where = first
-    ? ` \`${buffer}[${first.index}]${first.path}\` is ${shown(first.actual)} on the GPU and ${shown(first.expected)} in the simulator.`
-    : '';
+function disagreement(comparison: Comparison, { gpu }: Run, isExplained: boolean): Diagnostic {
+  const { buffer, differences } = comparison;
+  const layout = gpu!.buffers!.find(({ name }) => name === buffer)!;
+  const [cell, onGpu, simulated] = differenceText(layout, comparison);
+  const where = ` \`${cell}\` is ${onGpu} on the GPU and ${simulated} in the simulator.`;
   return {
     code: 'engines-disagree',
     severity: 'warning',
@@ -53,11 +57,6 @@ function disagreement({ buffer, differences, first }: Comparison, isExplained: b
       ? 'Mend the errors first: a kernel with such a mistake may give anything.'
       : 'Rounding and the order of atomics may differ between devices. If neither explains this, the fault is ours.',
   };
-}
-
-function shown(value: number | bigint): string {
-  const isFloat = typeof value === 'number' && !Number.isInteger(value) && Math.fround(value) === value;
-  return String(isFloat ? Number(value.toPrecision(7)) : value);
 }
 
 function unmetExpectations({ gpu, sim, status }: Run): Diagnostic[] {

@@ -6,7 +6,7 @@ import { Button, CopyButton, Dialog, Prose } from '../controls';
 import { savePadFile } from '../files/padFiles';
 import { Guarded } from '../layout/Guarded';
 import { useStore, viewForLink } from '../store';
-import { diagnosticOf } from '../store/faults';
+import { diagnosticOf } from '../../runner/faults';
 import { inspected } from '../store/inspection';
 import './share.css';
 

@@ -3,7 +3,7 @@ import { WorkerStopped } from '../workers/stoppableWorker';
 import { useStore, type Device } from './state';
 
 async function describe(): Promise<Device> {
-  if (!isSecureContext) return { status: 'missing', reason: 'WebGPU needs a page from https:// or from localhost.' };
+  if (!isSecureContext) return { status: 'missing', reason: 'WebGPU needs a page from https or localhost.' };
   if (!navigator.gpu) {
     return { status: 'missing', reason: 'This browser has no WebGPU. Current Chrome, Edge, Firefox and Safari do.' };
   }

@@ -1,22 +1,27 @@
 /** Keeps `inspection`, and the pad's launch rows, in step with the source. */
 import { shallow } from 'zustand/shallow';
 import type { Pad } from '../../pad/schema';
-import { setupOf } from '../launch/followSignatures';
+import { diagnosticOf } from '../../runner/faults';
+import type { Base } from '../launch/followSignatures';
 import { compilerWorker } from '../workers/engines';
-import { diagnosticOf } from './faults';
 import { useStore, type PageState } from './state';
 
 const TYPING_PAUSE_MILLISECONDS = 150;
 
-/** The pad as it stood when the user last set its launches, buffers or values. */
-let base = useStore.getState().pad;
+let base: Base = { pad: useStore.getState().pad };
 let underWay: Promise<void> | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
+
+const sameLaunches = (a: Pad, b: Pad): boolean =>
+  shallow(a.launches, b.launches) && a.buffers === b.buffers && a.values === b.values && a.expect === b.expect;
 
 useStore.subscribe(({ pad, opening, inspection }, before) => {
   if (pad === before.pad && opening === before.opening) return;
   if (inspection?.pad === pad) return;
-  if (opening !== before.opening || !shallow(setupOf(pad), setupOf(before.pad))) base = pad;
+  const { options, title } = pad;
+  if (opening !== before.opening || !sameLaunches(pad, before.pad)) base = { pad, options, title };
+  if (options !== before.pad.options) base = { ...base, options };
+  if (title !== before.pad.title) base = { ...base, title };
   clearTimeout(timer);
   timer = setTimeout(inspected, TYPING_PAUSE_MILLISECONDS);
 });

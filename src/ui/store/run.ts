@@ -2,12 +2,13 @@
 import { proxy, type Remote } from 'comlink';
 import { hasErrors } from '../../ir/diagnostic';
 import type { Pad } from '../../pad/schema';
+import { diagnosticOf } from '../../runner/faults';
 import type { EngineName, Outcome } from '../../runner/outcome';
 import type { EngineApi } from '../workers/engine.worker';
 import { gpuWorker, simulatorWorker } from '../workers/engines';
 import { WorkerStopped, type StoppableWorker } from '../workers/stoppableWorker';
 import { openDevice } from './device';
-import { diagnosticOf, reportFault } from './faults';
+import { reportFault } from './faults';
 import { inspected } from './inspection';
 import { useSettings } from './settings';
 import { hasAllValues, sameExperiment } from './staleness';
@@ -17,27 +18,26 @@ const AUTO_RUN_PAUSE_MILLISECONDS = 500;
 
 let current = new AbortController();
 
-/** `sample: false` makes the simulator check every group, however long that takes. */
-export async function runPad({ sample = true } = {}): Promise<void> {
+async function start(perform: (session: RunSession) => Promise<void>): Promise<void> {
   abandonRun();
   const { signal } = current;
   useStore.setState(({ pad }) => ({ run: { pad, status: 'running', known: [] }, progress: 0 }));
   const { pad, diagnostics } = await inspected();
   const session = new RunSession(pad, signal);
   session.record({ pad, known: diagnostics });
-  try {
-    await session.runBothEngines(sample);
-  } catch (error) {
-    reportFault(error);
-  }
+  await perform(session).catch(reportFault);
   session.record({ status: 'finished' });
 }
+
+/** `sample: false` makes the simulator check every group, however long that takes. */
+export const runPad = ({ sample = true } = {}): Promise<void> => start((session) => session.runSideBySide(sample));
 
 /** For runs that nobody clicked for. A link must not be able to stall a machine. */
 export async function runIfLight(): Promise<void> {
   const { signal } = current;
   const { estimate } = await inspected();
-  if (!signal.aborted && !estimate?.isHeavy) await runPad();
+  if (signal.aborted || estimate?.isHeavy) return;
+  await (estimate?.isBounded === false ? start((session) => session.runSimulatorFirst()) : runPad());
 }
 
 export function abandonRun(): void {
@@ -60,8 +60,19 @@ class RunSession {
     if (!this.signal.aborted) useStore.setState(({ run }) => ({ run: { ...run!, ...change } }));
   }
 
-  async runBothEngines(sample: boolean): Promise<void> {
-    const [gpu, sim] = await Promise.all([this.runOnGpu(), this.simulate(sample)]);
+  async runSideBySide(sample: boolean): Promise<void> {
+    await this.conclude(...(await Promise.all([this.runOnGpu(), this.simulate(sample)])));
+  }
+
+  /** Where a loop's length depends on data, only a whole simulated run shows that the GPU will not be kept busy. */
+  async runSimulatorFirst(): Promise<void> {
+    const sim = await this.simulate(true);
+    const hasEnded = hasAllValues(sim) && !sim.diagnostics.some(({ code }) => code.endsWith('limit'));
+    if (hasEnded) await this.conclude(await this.runOnGpu(), sim);
+    else this.record({ isGpuHeldBack: true });
+  }
+
+  private async conclude(gpu: Outcome | undefined, sim: Outcome): Promise<void> {
     if (!gpu?.buffers) {
       // The values of a sample are not the pad's, and no GPU has given any.
       const needsWholeRun = sim.buffers && !hasAllValues(sim) && !hasErrors(sim.diagnostics);

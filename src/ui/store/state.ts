@@ -24,6 +24,8 @@ export interface Run {
   known: Diagnostic[];
   gpu?: Outcome;
   sim?: Outcome;
+  /** Nobody clicked for this run, and it might have been long, so it did not go to the GPU. */
+  isGpuHeldBack?: boolean;
   /** The buffers on which the engines differ. Absent unless both computed everything. */
   disagreements?: Comparison[];
 }

@@ -9,11 +9,11 @@ import type { Pad } from '../../pad/schema';
 import { compareOutcomes, compilePad, inspectPad, runOnGpu, runOnSimulator, shadersOf } from '../../runner';
 import type { Outcome } from '../../runner/outcome';
 import type { ShaderLimits } from '../../wgsl/shader';
-import { followSignatures } from '../launch/followSignatures';
+import { followSignatures, type Base } from '../launch/followSignatures';
 import { sameProgram } from '../store/staleness';
 
-/** Enough for the pad as it stands and as it stood when its launches were last set. */
-const KEPT_COMPILATIONS = 2;
+/** Enough for all that one inspection compares. */
+const KEPT_COMPILATIONS = 3;
 let recent: { pad: Pad; compilation: Compilation }[] = [];
 
 function compiled(pad: Pad): Compilation {
@@ -35,11 +35,10 @@ function onPad<Result>(ask: (input: ReturnType<typeof compileInputOf>, file: str
 }
 
 const api = {
-  inspect(pad: Pad, base: Pad) {
-    const previous = compiled(base).kernels;
-    const compilation = compiled(pad);
-    const setup = followSignatures(pad, compilation, base, previous);
-    return { setup, inspection: inspectPad({ ...pad, ...setup }, { compilation }) };
+  inspect(pad: Pad, base: Base) {
+    const setup = followSignatures(pad, base, compiled);
+    const followed = { ...pad, ...setup };
+    return { setup, inspection: inspectPad(followed, { compilation: compiled(followed) }) };
   },
   reconcile: (pad: Pad) => reconcile(pad, compiled(pad)),
   addLaunch: (pad: Pad, kernel: string) => addLaunch(pad, compiled(pad), kernel),
