@@ -24,16 +24,24 @@ export type HostContents =
 const LONGEST_LIST_IN_BYTES = 16_384;
 
 function fillKernel(type: Type, expression: string, padSource: string): HostContents {
-  const needsOptions = type.kind === 'struct';
+  const isStruct = type.kind === 'struct';
+  // A pad may name a struct by its tag or by a typedef, so the expression gives the type.
+  const element = isStruct ? 'kernelpad_element' : typeName(type);
   const source = [
-    ...(needsOptions ? [padSource] : []),
+    ...(isStruct ? [padSource, '#undef i'] : []),
     '#pragma OPENCL FP_CONTRACT OFF',
-    `__kernel void kernelpad_fill(__global ${typeName(type)}* kernelpad_out) {`,
-    '  int i = get_global_id(0);',
-    `  kernelpad_out[i] = (${expression});`,
+    `__kernel void kernelpad_fill(__global ${isStruct ? 'uchar' : element}* kernelpad_out) {`,
+    '  const int i = get_global_id(0);',
+    ...(isStruct
+      ? [
+          `  __typeof__(${expression}) ${element} = (${expression});`,
+          `  for (size_t n = 0; n < sizeof ${element}; n++)`,
+          `    kernelpad_out[i * sizeof ${element} + n] = ((uchar*)&${element})[n];`,
+        ]
+      : [`  kernelpad_out[i] = (${expression});`]),
     '}',
   ];
-  return { kind: 'kernel', source: source.join('\n'), needsOptions };
+  return { kind: 'kernel', source: source.join('\n'), needsOptions: isStruct };
 }
 
 export function hostContents(

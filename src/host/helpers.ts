@@ -20,6 +20,7 @@ function neededSections({ buffers, launches, headers }: Host): Set<string> {
     compute: hasContents('kernel'),
     random_share: hasContents('random'),
     load: hasContents('file'),
+    copy_buffer: buffers.some(({ isRestored }) => isRestored),
     save: buffers.length > 0,
   };
   return new Set(Object.entries(needs).flatMap(([name, isNeeded]) => (isNeeded ? name : [])));

@@ -26,6 +26,8 @@ export interface HostBuffer extends BufferLayout {
   stem: string;
   contents: HostContents;
   imageKind?: ImageName;
+  /** Whether each timed run first gives it back its first contents. */
+  isRestored: boolean;
   /** Where `--dump` writes it. */
   dumpFile: string;
 }
@@ -58,14 +60,26 @@ export const handleOf = (buffer: HostBuffer): string => `buffer_${buffer.stem}`;
 
 export const changesEachTurn = (arg: HostArgument): boolean => arg.kind === 'buffer' && arg.onOddTurns !== undefined;
 
+/** The type of each parameter that is given the buffer. */
+function usesOf(buffer: BufferLayout, launches: CheckedLaunch[]): Type[] {
+  return launches
+    .flatMap(({ turns }) => turns)
+    .flatMap(({ kernel, args }) =>
+      args.flatMap((arg, index) =>
+        arg.kind === 'buffer' && arg.buffer === buffer ? kernel.parameters[index].type : [],
+      ),
+    );
+}
+
 /** An image has the kind of the first parameter that takes it. */
 function imageKindOf(buffer: BufferLayout, launches: CheckedLaunch[]): ImageName | undefined {
   if (!buffer.image) return undefined;
-  for (const { kernel, args } of launches.flatMap(({ turns }) => turns)) {
-    const type = kernel.parameters[args.findIndex((arg) => arg.kind === 'buffer' && arg.buffer === buffer)]?.type;
-    if (type?.kind === 'image') return type.name;
-  }
-  return buffer.image.depth > 1 ? 'image3d_t' : 'image2d_t';
+  const [type] = usesOf(buffer, launches);
+  return type?.kind === 'image' ? type.name : buffer.image.depth > 1 ? 'image3d_t' : 'image2d_t';
+}
+
+function mayBeWritten(buffer: BufferLayout, launches: CheckedLaunch[]): boolean {
+  return usesOf(buffer, launches).some((type) => type.kind === 'pointer' && type.space === 'global' && !type.isConst);
 }
 
 /** The fields of OpenCL's image descriptor that an image's kind uses. */
@@ -129,13 +143,20 @@ function checkedLaunches({ launches, diagnostics }: PadLayout): CheckedLaunch[] 
   return launches.map((launch) => launch ?? fail('invalid-pad', 'There is no host program until the source builds.'));
 }
 
-function describeBuffers(pad: Pad, layout: PadLayout, values: NamedValues, source: string): HostBuffer[] {
+function describeBuffers(
+  pad: Pad,
+  layout: PadLayout,
+  values: NamedValues,
+  source: string,
+  profile?: Profile,
+): HostBuffer[] {
   const namer = new Namer();
   return layout.buffers.map((buffer, index) => ({
     ...buffer,
     stem: namer.name('', buffer.name),
     contents: hostContents(buffer, pad.buffers[buffer.name].init, { values, source, fileName: `input${index}.bin` }),
     imageKind: imageKindOf(buffer, checkedLaunches(layout)),
+    isRestored: Boolean(profile) && mayBeWritten(buffer, checkedLaunches(layout)),
     dumpFile: `${index}.bin`,
   }));
 }
@@ -144,7 +165,7 @@ export function describeHost(pad: Pad, layout: PadLayout, profile?: Profile): Ho
   const checked = checkedLaunches(layout);
   const values = resolveValues(pad);
   const sources = hostSources(pad, values);
-  const buffers = describeBuffers(pad, layout, values, sources.source);
+  const buffers = describeBuffers(pad, layout, values, sources.source, profile);
   const byObject = new Map(layout.buffers.map((buffer, index) => [buffer as MemoryObject, buffers[index]]));
   const namer = new Namer();
   const launches = pad.launches.map((launch, index) =>

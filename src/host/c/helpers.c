@@ -149,6 +149,12 @@ static void *read_buffer(cl_mem buffer, size_t size) {
   return data;
 }
 
+//# copy_buffer
+static void copy_buffer(cl_mem from, cl_mem to, size_t size) {
+  CHECK(clEnqueueCopyBuffer(queue, from, to, 0, 0, size, 0, NULL, NULL));
+  CHECK(clFinish(queue));
+}
+
 //# create_image
 // Copies the pixels to the device, and frees them. They are NULL if the image lies in a buffer.
 static cl_mem create_image(cl_image_format format, cl_image_desc shape, void *pixels) {

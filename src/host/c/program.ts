@@ -46,13 +46,16 @@ function sources({ source, options, headers }: Host): Line[] {
   ];
 }
 
-function timingLoop({ launches }: Host, { warmUp, samples }: Profile): Line[] {
+function timingLoop({ buffers, launches }: Host, { warmUp, samples }: Profile): Line[] {
+  const restored = buffers.filter(({ isRestored }) => isRestored);
   return [
     `for (int sample = -${warmUp}; sample < ${samples}; sample++) { // The first ones only warm the device up.`,
+    ...restored.map((buffer) => `  copy_buffer(first_${buffer.stem}, ${handleOf(buffer)}, ${buffer.size});`),
     '  double milliseconds = 0;',
     ...launches.map(({ functionName }) => `  milliseconds += ${functionName}();`),
     '  if (sample >= 0) printf("time_ms %.6f\\n", milliseconds);',
     '}',
+    ...restored.map(({ stem }) => `clReleaseMemObject(first_${stem});`),
   ];
 }
 
@@ -64,6 +67,11 @@ function main(host: Host): Line[] {
       'open_device();',
       'program = build(SOURCE, OPTIONS);',
       ...buffers.map((buffer) => `create_${handleOf(buffer)}();`),
+      ...buffers.flatMap((buffer) =>
+        buffer.isRestored
+          ? `cl_mem first_${buffer.stem} = create_buffer(${buffer.size}, read_buffer(${handleOf(buffer)}, ${buffer.size}));`
+          : [],
+      ),
     ],
     launches.map(({ functionName }) => `printf("${functionName}: %.3f ms\\n", ${functionName}());`),
     buffers.length > 0

@@ -63,7 +63,11 @@ function create(buffer: HostBuffer): string {
 }
 
 export function createBuffer(buffer: HostBuffer, structs: StructNames): Line[] {
-  return [...fill(buffer, dtypeOf(buffer.type, structs)), `${handleOf(buffer)} = ${create(buffer)}`];
+  return [
+    ...fill(buffer, dtypeOf(buffer.type, structs)),
+    `${handleOf(buffer)} = ${create(buffer)}`,
+    ...(buffer.isRestored ? [`first_${buffer.stem} = create_buffer(data)`] : []),
+  ];
 }
 
 export function showBuffer(buffer: HostBuffer, structs: StructNames): Line[] {

@@ -79,9 +79,12 @@ function launchFunction(launch: HostLaunch, structs: StructNames): Line[] {
   return [...comment('#', launch.summary), `def ${launch.functionName}():`, ...indent(body, 4)];
 }
 
-function timingLoop({ launches }: Host, { warmUp, samples }: Profile): Line[] {
+function timingLoop({ buffers, launches }: Host, { warmUp, samples }: Profile): Line[] {
   return [
     `for sample in range(-${warmUp}, ${samples}):  # The first ones only warm the device up.`,
+    ...buffers.flatMap((buffer) =>
+      buffer.isRestored ? `    cl.enqueue_copy(queue, ${handleOf(buffer)}, first_${buffer.stem}).wait()` : [],
+    ),
     `    milliseconds = sum([${launches.map(({ functionName }) => `${functionName}()`).join(', ')}])`,
     '    if sample >= 0:',
     '        print(f"time_ms {milliseconds:.6f}")',
