@@ -23,26 +23,6 @@ export async function writeOut(text: string): Promise<void> {
 /** A user's text must not send escape sequences to the terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\t\n]/gu, '\uFFFD');
 
-const locationJson = ({ file, line, column }: Span): object => ({
-  ...(file !== MAIN_FILE && { header: file }),
-  line,
-  column,
-});
-
-export function diagnosticJson({ code, severity, message, span, related, advice, count, proof }: Diagnostic): object {
-  const notes = related?.map((note) => ({ message: note.message, ...locationJson(note.span) }));
-  return {
-    code,
-    severity,
-    message,
-    ...(span && locationJson(span)),
-    related: notes?.length ? notes : undefined,
-    advice,
-    count,
-    proof,
-  };
-}
-
 /** As compilers print one: the place, the message, and the source line with a caret. `file` is the path that was given. */
 export function diagnosticText(diagnostic: Diagnostic, file: string, input?: Input): string {
   const { code, severity, message, span, related = [], advice, count = 1 } = diagnostic;

@@ -79,5 +79,4 @@ export const errorsOf = ({ diagnostics }: Pick<Outcome, 'diagnostics'>): string[
     .filter(({ severity }) => severity === 'error')
     .map(({ code, span, message }) => `${code}${span ? ` on line ${span.line}` : ''}: ${message}`);
 
-export const unmetOf = ({ expectations }: Outcome): string[] =>
-  expectations.filter(({ isMet }) => !isMet).map(({ message }) => message);
+export { unmetExpectations as unmetOf } from '../../src/runner/report';

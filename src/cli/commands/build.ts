@@ -5,9 +5,10 @@ import { hasErrors } from '../../ir/diagnostic';
 import { diagnosticOf } from '../../runner';
 import { buildKernels, type Build } from '../../runner/build';
 import { LIMITS_WITHOUT_DEVICE } from '../../runner/gpu';
+import { reportDiagnostic } from '../../runner/report';
 import { openDawn } from '../dawn';
 import { loadSource, type Input } from '../input';
-import { diagnosticJson, diagnosticText, EXIT, exitStatusOf, writeOut } from '../output';
+import { diagnosticText, EXIT, exitStatusOf, writeOut } from '../output';
 
 interface BuildFlags {
   options?: string;
@@ -54,7 +55,7 @@ function printJson(file: string, { kernels, diagnostics }: Build): Promise<void>
     file,
     ok: !hasErrors(diagnostics),
     kernels: kernels.map(({ name, shader }) => ({ name, wgsl: shader.wgsl })),
-    diagnostics: diagnostics.map(diagnosticJson),
+    diagnostics: diagnostics.map(reportDiagnostic),
   };
   return writeOut(`${JSON.stringify(line)}\n`);
 }

@@ -2,10 +2,11 @@
 import { Command, Option } from 'commander';
 import { GpuEngine } from '../../gpu/engine';
 import { diagnosticOf, runOnGpu, runOnSimulator, type EngineName, type Outcome } from '../../runner';
+import { reportChecked, reportDiagnostic, unmetExpectations } from '../../runner/report';
 import { bufferJson, bufferText } from '../buffers';
 import { openDawn } from '../dawn';
 import { loadPad, type Input } from '../input';
-import { diagnosticJson, diagnosticText, EXIT, exitStatusOf, printable, writeOut } from '../output';
+import { diagnosticText, EXIT, exitStatusOf, printable, writeOut } from '../output';
 
 interface RunFlags {
   engine: EngineName;
@@ -55,11 +56,8 @@ async function run(files: string[], flags: RunFlags): Promise<void> {
   process.exitCode = status;
 }
 
-const unmetOf = ({ expectations }: Report): string[] =>
-  expectations.filter(({ isMet }) => !isMet).map(({ message }) => message);
-
 async function printJson(file: string, report: Report): Promise<void> {
-  const { ok, buffers, stdout, diagnostics, simulation } = report;
+  const { ok, buffers, stdout, diagnostics } = report;
   await writeOut(`{"file":${JSON.stringify(file)},"ok":${ok},`);
   if (buffers) {
     await writeOut('"buffers":{');
@@ -69,12 +67,12 @@ async function printJson(file: string, report: Report): Promise<void> {
     }
     await writeOut('},');
   }
-  const unmet = unmetOf(report);
+  const unmet = unmetExpectations(report);
   const rest = {
     stdout,
-    diagnostics: diagnostics.map(diagnosticJson),
+    diagnostics: diagnostics.map(reportDiagnostic),
     unmet: unmet.length ? unmet : undefined,
-    checked: simulation && { complete: simulation.checked.isComplete, summary: simulation.checked.summary },
+    checked: reportChecked(report),
   };
   await writeOut(`${JSON.stringify(rest).slice(1)}\n`);
 }

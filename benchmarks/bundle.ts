@@ -1,0 +1,61 @@
+/** The JavaScript that a first visit loads before it shows a result, compressed with gzip. */
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { findChromium } from '../src/cli/chromium';
+import { printHeadings, printRow } from './measure';
+
+const PAGE = process.env.KERNELPAD_PAGE ?? 'dist/page';
+
+const gzipKilobytes = (code: string | Uint8Array): number => gzipSync(code).length / 1000;
+const kilobytesOf = (files: string[]): number =>
+  files.reduce((sum, file) => sum + gzipKilobytes(readFileSync(join(PAGE, file))), 0);
+
+/** The scripts that were asked for by the time of the first result. Requests for `withheld` are never answered. */
+async function scriptsBeforeResult(withheld?: string): Promise<string[]> {
+  const [{ preview }, { chromium }] = [await import('vite'), await import('playwright-core')];
+  const server = await preview({ configFile: false, build: { outDir: PAGE }, preview: { host: '127.0.0.1', port: 0 } });
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ['--enable-unsafe-webgpu'] });
+  try {
+    const context = await browser.newContext({ serviceWorkers: 'block' });
+    const scripts = new Set<string>();
+    await context.route('**/*.js', (route) => {
+      const file = new URL(route.request().url()).pathname.slice(1);
+      if (file === withheld) return;
+      scripts.add(file);
+      return route.continue();
+    });
+    const page = await context.newPage();
+    await page.goto(server.resolvedUrls!.local[0], { waitUntil: 'commit' });
+    await page.locator('[data-run-state="finished"]').waitFor({ state: 'attached', timeout: 120_000 });
+    return [...scripts];
+  } finally {
+    await browser.close();
+    await server.close();
+  }
+}
+
+/** The front end and the WGSL back end, bundled alone. */
+async function compilerKilobytes(): Promise<number> {
+  const { build } = await import('vite');
+  const input = ['src/frontend/index.ts', 'src/wgsl/index.ts'];
+  const result = await build({
+    configFile: false,
+    logLevel: 'warn',
+    build: { write: false, rolldownOptions: { input, preserveEntrySignatures: 'strict' } },
+  });
+  const chunks = [result].flat().flatMap((bundle) => ('output' in bundle ? bundle.output : []));
+  return chunks.reduce((sum, chunk) => sum + (chunk.type === 'chunk' ? gzipKilobytes(chunk.code) : 0), 0);
+}
+
+export async function benchmarkBundle(): Promise<void> {
+  const all = readdirSync(PAGE, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.js'));
+  const sizeOf = (file: string): number => statSync(join(PAGE, file)).size;
+  const monaco = all.reduce((largest, file) => (sizeOf(file) > sizeOf(largest) ? file : largest));
+  printHeadings('JavaScript', 'gzip, KB');
+  printRow('requested before the first result', kilobytesOf(await scriptsBeforeResult()));
+  printRow('needed for the first result, with Monaco withheld', kilobytesOf(await scriptsBeforeResult(monaco)));
+  printRow('the compiler alone', await compilerKilobytes());
+  printRow('Monaco', kilobytesOf([monaco]));
+  printRow('the whole page', kilobytesOf(all));
+}

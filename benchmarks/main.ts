@@ -1,0 +1,48 @@
+/** `npm run bench`. Each comparison runs both sides here and now, and fails if their results differ. */
+import { cpus } from 'node:os';
+import { Command } from 'commander';
+import { benchmarkBundle } from './bundle';
+import { benchmarkCompiler } from './compile';
+import { benchmarkGpu } from './gpu';
+import { benchmarkGrowth } from './growth';
+import { benchmarkSimulator } from './sim';
+
+const ONLY = ['--only <pattern>', 'only the rows whose names match', (pattern: string) => new RegExp(pattern)] as const;
+const CASES = ['--cases <folder>', 'where the pads are', 'tests/cases/bench'] as const;
+
+const program = new Command('npm run bench --').hook('preAction', () => {
+  console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}`);
+});
+program
+  .command('gpu')
+  .description('kernel time on WebGPU against native OpenCL; CC, CFLAGS and LDFLAGS build the native host')
+  .option(...ONLY)
+  .option(...CASES)
+  .option('--small', 'use the small pads, to rehearse without a GPU')
+  .option('--samples <count>', 'timed runs of each kernel', Number, 31)
+  .action(benchmarkGpu);
+program
+  .command('sim')
+  .description('the simulator against Oclgrind')
+  .option(...ONLY)
+  .option(...CASES)
+  .action(benchmarkSimulator);
+program
+  .command('compile')
+  .description('source to WGSL against clang -fsyntax-only')
+  .option(...CASES)
+  .action(benchmarkCompiler);
+program
+  .command('bundle')
+  .description('JavaScript loaded before the first result; needs the built page')
+  .action(benchmarkBundle);
+program
+  .command('growth')
+  .description('time and memory at ten times the size')
+  .option(...ONLY)
+  .option(...CASES)
+  .action(benchmarkGrowth);
+
+await program.parseAsync();
+// Dawn can hang when Node takes it apart.
+process.stdout.write('', () => process.exit());

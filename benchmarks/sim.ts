@@ -1,0 +1,40 @@
+/** The simulator with every check on, against Oclgrind on one thread. Neither side's time includes parsing or filling. */
+import { loadPad } from '../src/cli/input';
+import { runOnSimulator } from '../src/runner';
+import { median } from '../src/runner/timing';
+import { benchPads, geometricMean, measureRow, printHeadings, printRow, requireClean, type Selection } from './measure';
+import { agreement, execute, runNative } from './native';
+
+const RUNS = 5;
+/** Oclgrind 21.10 crashes on these with `--uninitialized`. */
+const RACES_ONLY = ['nbody'];
+
+export async function benchmarkSimulator(selection: Selection): Promise<void> {
+  const version = execute(['oclgrind', '--version']).stdout.trim().split('\n')[0];
+  const speedUps: [first: number, median: number][] = [];
+  printHeadings('kernel', 'Oclgrind, ms', 'first run, ms', 'speed-up', `median of ${RUNS}, ms`, 'speed-up', 'results');
+  for (const { name, path } of benchPads(selection, 'small')) {
+    await measureRow(name, () => {
+      const input = loadPad(path);
+      const checks = ['--data-races', ...(RACES_ONLY.includes(name) ? [] : ['--uninitialized'])];
+      const native = runNative(input, { warmUp: 0, samples: 1 }, ['oclgrind', '--num-threads', '1', ...checks]);
+      // Each run compiles the pad afresh, so each pays for generating and warming its JavaScript.
+      const outcomes = Array.from({ length: RUNS }, () => runOnSimulator(input.pad));
+      requireClean(outcomes[0].diagnostics);
+      const times = outcomes.map(({ timings }) => timings.runMs);
+      const [first, typical] = [times[0], median(times)];
+      speedUps.push([native.medianMs / first, native.medianMs / typical]);
+      return [
+        native.medianMs,
+        first,
+        native.medianMs / first,
+        typical,
+        native.medianMs / typical,
+        agreement([outcomes[0]], native),
+      ];
+    });
+  }
+  const [first, typical] = [0, 1].map((column) => geometricMean(speedUps.map((pair) => pair[column])));
+  printRow(`geometric mean of ${speedUps.length}`, '', '', first, '', typical, '');
+  console.log(`\n${version}, timed by its profiling events.`);
+}
