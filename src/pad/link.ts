@@ -2,7 +2,7 @@
  * Links. The fragment is `[view&]pad=VERSION.LENGTH.CHECKSUM.DATA`, where DATA is the pad's JSON, deflated, in base64url.
  * The pad comes last and states its length, so a link that was cut short is told apart from one that was altered.
  */
-import { deflateSync, Inflate, strFromU8, strToU8 } from 'fflate';
+import { deflateSync, Inflate, strToU8 } from 'fflate';
 import { DiagnosticError, fail, type Size3 } from '../ir/diagnostic';
 import { fromBase64, toBase64 } from './base64';
 import { padToJson, parsePadText } from './file';
@@ -38,11 +38,13 @@ export function encodeLink(pad: Pad, view: ViewState = {}): string {
   const json = strToU8(padToJson(pad));
   const tooBig = 'This pad is too big for a link, so share it as a file. Its';
   checkLimit(`${tooBig} size in bytes`, json.length, PAD_LIMITS.linkBytes);
-  const data = toBase64(deflateSync(json, { level: 9 }))
-    .replaceAll('+', '-')
-    .replaceAll('/', '_')
-    .replaceAll('=', '');
-  checkLimit(`${tooBig} compressed length`, data.length, PAD_LIMITS.sharedLinkLength);
+  const fragment = fragmentHolding(deflateSync(json, { level: 9 }), view);
+  checkLimit(`${tooBig} length as a link`, fragment.length, PAD_LIMITS.sharedLinkLength);
+  return fragment;
+}
+
+export function fragmentHolding(deflated: Uint8Array, view: ViewState = {}): string {
+  const data = toBase64(deflated).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
   return `#${[...viewFields(view), `pad=${LINK_VERSION}.${data.length}.${checksum(data)}.${data}`].join('&')}`;
 }
 
@@ -95,14 +97,18 @@ function checksum(text: string): string {
 }
 
 function inflate(data: string): string {
-  const output = new Uint8Array(PAD_LIMITS.linkBytes);
+  const decoder = new TextDecoder();
+  let text = '';
   let size = 0;
   const inflater = new Inflate((piece) => {
-    if (size + piece.length > output.length) {
-      fail('limit', `This link's pad is larger than the limit of ${grouped(output.length)} bytes after decompression.`);
-    }
-    output.set(piece, size);
     size += piece.length;
+    if (size > PAD_LIMITS.linkBytes) {
+      fail(
+        'limit',
+        `This link's pad is larger than the limit of ${grouped(PAD_LIMITS.linkBytes)} bytes after decompression.`,
+      );
+    }
+    text += decoder.decode(piece, { stream: true });
   });
   try {
     const bytes = fromBase64(data.replaceAll('-', '+').replaceAll('_', '/'));
@@ -113,7 +119,7 @@ function inflate(data: string): string {
     if (error instanceof DiagnosticError) throw error;
     mangled();
   }
-  return strFromU8(output.subarray(0, size));
+  return text;
 }
 
 function viewFields(view: ViewState): string[] {
