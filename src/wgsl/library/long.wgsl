@@ -98,17 +98,19 @@ fn cl_long_leading_zeros(a: vec2u) -> u32 {
   return countLeadingZeros(select(a.y, a.x, a.y == 0u)) + select(0u, 32u, a.y == 0u);
 }
 
-// The quotient and the remainder of two ulongs. Like WGSL's own division, x / 0 is x.
+// The quotient and the remainder of two ulongs, x / 0 being x as in WGSL. Each turn takes a float's low estimate.
 fn cl_ulong_division(a: vec2u, b: vec2u) -> vec4u {
   if ((a.y | b.y) == 0u) { return vec4u(a.x / b.x, 0u, a.x % b.x, 0u); }
   if ((b.x | b.y) == 0u) { return vec4u(a, 0u, 0u); }
+  let scale = 0.999998 / (f32(b.y) * 0x1p+32 + f32(b.x));
   var quotient = vec2u();
   var rest = a;
-  for (var bit = i32(cl_long_leading_zeros(b)) - i32(cl_long_leading_zeros(a)); bit >= 0; bit--) {
-    let part = cl_long_shift_left(b, u32(bit));
-    let fits = !cl_ulong_less(rest, part);
-    rest = select(rest, cl_long_subtract(rest, part), fits);
-    quotient = cl_long_shift_left(quotient, 1u) | vec2u(u32(fits), 0u);
+  for (var turn = 0; turn < 8 && !cl_ulong_less(rest, b); turn++) {
+    let estimate = max((f32(rest.y) * 0x1p+32 + f32(rest.x)) * scale, 1.0);
+    let high = floor(estimate * 0x1p-32);
+    let part = vec2u(u32(estimate - high * 0x1p+32), u32(high));
+    rest = cl_long_subtract(rest, cl_long_multiply(part, b));
+    quotient = cl_long_add(quotient, part);
   }
   return vec4u(quotient, rest);
 }

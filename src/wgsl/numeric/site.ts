@@ -86,10 +86,12 @@ export function laneByLane(name: string, site: Site, emit: Emitter): Code {
   return generated(`${name}_each`, `Applies ${name} to each lane.`, site, ({ type, operands, library }) => {
     const lane = (index: number | string): Code =>
       emit({ type: elementOf(type), operands: operands.map((operand) => laneOf(operand, index)), library });
-    if (isNativeVector(type) && operands.every((operand) => isNative(operand.type))) {
-      return fromLanes(type, [0, 1, 2, 3].slice(0, laneCount(type)).map(lane));
+    // Drivers inline every call, so a loop around a routine compiles many times faster than its lanes written out.
+    const isShort = isNativeVector(type) && operands.every((operand) => isNative(operand.type));
+    if (isShort || !lane(0).text.includes('cl_')) {
+      const lanes = Array.from({ length: laneCount(type) }, (_, index) => lane(index));
+      return fromLanes(type, lanes);
     }
-    // Drivers inline every call, so a loop compiles many times faster than the lanes written out.
     return [
       `var result = ${numericTypeText(type)}();`,
       `for (var i = 0; i < ${laneCount(type)}; i++) { result[i] = ${lane('i').text}; }`,
