@@ -6,7 +6,6 @@ import { buildCommand } from './commands/build';
 import { exportCommand } from './commands/export';
 import { linkCommand } from './commands/link';
 import { markCommand } from './commands/mark';
-import { markCommand } from './commands/mark';
 import { runCommand } from './commands/run';
 import { serveCommand } from './commands/serve';
 import { diagnosticText, EXIT } from './output';
@@ -16,7 +15,14 @@ export async function main(page: string): Promise<never> {
   // A reader such as `head` may leave early.
   process.stdout.on('error', () => process.exit(EXIT.inputFailed));
   const program = new Command('kernelpad').description(description).version(version).exitOverride();
-  for (const command of [runCommand(), buildCommand(), linkCommand(), markCommand(), serveCommand(page)]) {
+  for (const command of [
+    runCommand(),
+    buildCommand(),
+    linkCommand(),
+    serveCommand(page),
+    exportCommand(),
+    markCommand(),
+  ]) {
     program.addCommand(command.exitOverride());
   }
   try {
