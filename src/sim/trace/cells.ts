@@ -2,7 +2,7 @@
 import { readScalar, viewOf } from '../../ir/bytes';
 import type { Scalar } from '../../ir/tree';
 import { firstPast, rowsOf } from './columns';
-import { cellAtOffset, cellName, cellOfEvent, fieldOf, idOf } from './regions';
+import { cellAtOffset, cellName, fieldOf, idOf } from './regions';
 import { BYTES_PER_VALUE, EVENT, NONE, type Cell, type Trace } from './trace';
 
 /** `garbage` was written, but from a value that nobody wrote. */
@@ -32,26 +32,8 @@ export function contentAt(trace: Trace, cell: Cell, step: number): Content {
   return contentReader(trace)(originAt(trace, idOf(trace, cell), step));
 }
 
-/** The value as C would write it, with no more digits than its type holds. */
-export function valueText(trace: Trace, event: number): string {
-  const content = contentReader(trace)(event);
-  if (typeof content === 'string') return content.replace('-', ' ');
-  const { region, index } = cellOfEvent(trace, event);
-  if (trace.regions[region].isPointer) return pointerText(trace, event);
-  const { name } = fieldOf(trace.regions[region], index).type;
-  if (name === 'bool') return content ? 'true' : 'false';
-  return name === 'float' || name === 'half' ? shortestFloat(Number(content)) : `${content}`;
-}
-
-function shortestFloat(value: number): string {
-  for (let digits = 1; digits <= 9; digits++) {
-    const rounded = Number(value.toPrecision(digits));
-    if (Math.fround(rounded) === value) return `${rounded}`;
-  }
-  return `${value}`;
-}
-
-function pointerText({ events, regions }: Trace, event: number): string {
+/** Where the pointer that this event wrote points, as C would write it. */
+export function pointerText({ events, regions }: Trace, event: number): string {
   const [target, offset] = new Int32Array(events.values.buffer, event * BYTES_PER_VALUE, 2);
   if (target === NONE) return 'NULL';
   const region = regions[target];

@@ -50,14 +50,17 @@ export function inputsOf(trace: Trace, write: number): number[] {
   return [...new Set([...inputs].sort((a, b) => a - b).map((read) => trace.events.origin[read]))];
 }
 
-/** The ids of all the cells in memory that a write's value passed through, however long ago. */
-export function ancestryOf(trace: Trace, write: number): Set<number> {
-  const { cell, origin } = trace.events;
-  const cells = new Set<number>();
+/** Every move from cell to cell that led to a write's value, however long ago, nearest first. */
+export function ancestryOf(trace: Trace, write: number): Movement[] {
+  const { cell, item } = trace.events;
+  const movements: Movement[] = [];
   const seen = new Set([write]);
   for (const event of seen) {
-    if (!isPrivate(trace, event)) cells.add(cell[event]);
-    for (const source of sourcesOf(trace, event)) seen.add(origin[source]);
+    const to = isPrivate(trace, event) ? NONE : cell[event];
+    for (const input of inputsOf(trace, event)) {
+      seen.add(input);
+      if (cell[input] !== to) movements.push({ item: item[event], from: cell[input], to });
+    }
   }
-  return cells;
+  return movements;
 }

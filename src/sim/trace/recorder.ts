@@ -159,12 +159,13 @@ class Recorder implements Observer {
   finish({ ending, isExact }: ReplayResult): Trace {
     this.turns.finish();
     const { kind, phase, span } = this.turns.steps;
-    const { workDim, globalSize, localSize } = this.launch;
+    const { workDim, globalSize, globalOffset, localSize } = this.launch;
     const stepOfTurn = this.turns.step.toArray();
     const strayStep = this.strays.turn.toArray().map((turn) => stepOfTurn[turn]);
     return {
       workDim,
       globalSize,
+      globalOffset,
       localSize,
       ending: ending === 'finished' ? ending : 'cut-short',
       isExact,

@@ -64,6 +64,7 @@ export const NONE = -1;
 export interface Trace {
   workDim: number;
   globalSize: Size3;
+  globalOffset: Size3;
   localSize: Size3;
   /** `cut-short` where the recording is full, or the simulator's step limit ended the run. */
   ending: 'finished' | 'cut-short';

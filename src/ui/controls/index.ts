@@ -1,4 +1,5 @@
 export { Button, IconButton } from './Button';
+export { Checkbox } from './Checkbox';
 export { CopyButton } from './CopyButton';
 export { Dialog } from './Dialog';
 export { EmptyState } from './EmptyState';

@@ -9,7 +9,7 @@ const panel = (label: string, load: () => Promise<ComponentType>): { label: stri
   Panel: lazy(async () => ({ default: await load() })),
 });
 
-const PANELS = {
+export const PANELS = {
   results: panel('Results', async () => (await import('../results/ResultsPanel')).ResultsPanel),
   memory: panel('Memory', async () => (await import('../memory/MemoryPanel')).MemoryPanel),
   wgsl: panel('WGSL', async () => (await import('../wgsl/WgslPanel')).WgslPanel),

@@ -1,4 +1,4 @@
-/** The compiler and both engines. The page starts this one script three times, so that it is downloaded once. */
+/** The compiler and both engines. The page starts this one script several times, so that it is downloaded once. */
 import { expose, transfer } from 'comlink';
 import type { Compilation } from '../../frontend/compilation';
 import * as service from '../../frontend/service';
@@ -9,7 +9,9 @@ import type { Pad } from '../../pad/schema';
 import { compareOutcomes, compilePad, inspectPad, runOnGpu, runOnSimulator, shadersOf } from '../../runner';
 import type { Outcome } from '../../runner/outcome';
 import type { ShaderLimits } from '../../wgsl/shader';
+import { expectResults, mark } from '../exercise/marker';
 import { followSignatures, type Base } from '../launch/followSignatures';
+import { record } from '../memory/recording';
 import { sameProgram } from '../store/staleness';
 
 /** Enough for all that one inspection compares. */
@@ -56,6 +58,10 @@ const api = {
     return handedOver(runOnSimulator(pad, { simulation: { sample, onProgress: ({ fraction }) => report(fraction) } }));
   },
   compareOutcomes,
+
+  record,
+  mark,
+  expectResults,
 };
 
 export type EngineApi = typeof api;

@@ -4,7 +4,9 @@ import { stoppableWorker } from './stoppableWorker';
 const start = (name: string) => () =>
   new Worker(new URL('./engine.worker.ts', import.meta.url), /* @vite-ignore */ { type: 'module', name });
 
-/** Three workers, so that a long run delays neither the other engine nor the answers to typing. */
+/** Separate workers, so that a long run delays neither the other engine nor the answers to typing. */
 export const compilerWorker = stoppableWorker<EngineApi>(start('compiler'));
 export const gpuWorker = stoppableWorker<EngineApi>(start('gpu'));
 export const simulatorWorker = stoppableWorker<EngineApi>(start('simulator'));
+export const recorderWorker = stoppableWorker<EngineApi>(start('recorder'));
+export const markerWorker = stoppableWorker<EngineApi>(start('marker'));

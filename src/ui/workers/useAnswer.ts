@@ -1,7 +1,7 @@
 import type { Remote } from 'comlink';
 import { useEffect, useState } from 'react';
 import type { Diagnostic } from '../../ir/diagnostic';
-import { diagnosticOf } from '../store/faults';
+import { diagnosticOf } from '../../runner/faults';
 import { WorkerStopped, type StoppableWorker } from './stoppableWorker';
 
 /** A question that soon gives way to another is never asked. */
@@ -15,11 +15,11 @@ export interface Answer<Result> {
 }
 
 /** Asks a worker of its own whenever `question` changes, and stops it if it is still busy with the last one. */
-export function useAnswer<Api, Result>(
+export function useAnswer<Api, Reply extends Promise<unknown>>(
   worker: StoppableWorker<Api>,
-  question: ((api: Remote<Api>) => Promise<Result>) | undefined,
-): Answer<Result> {
-  const [answer, setAnswer] = useState<{ question: unknown; result?: Result; fault?: Diagnostic }>();
+  question: ((api: Remote<Api>) => Reply) | undefined,
+): Answer<Awaited<Reply>> {
+  const [answer, setAnswer] = useState<{ question: unknown; result?: Awaited<Reply>; fault?: Diagnostic }>();
 
   useEffect(() => {
     if (!question) return;

@@ -1,0 +1,58 @@
+import { CircleX, Lightbulb } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import { itemName } from '../../sim/trace/regions';
+import { cellOfMoment, spanOfStep } from '../../sim/trace/steps';
+import type { Trace } from '../../sim/trace/trace';
+import { Prose } from '../controls';
+import { titleOf } from '../problems/titles';
+import { textOf } from '../store';
+import type { Finding } from './findings';
+import type { Recording } from './recording';
+import { itemsText, nameOfCell, stepText } from './wording';
+
+/** Who took part in a finding: "work-item 0 on line 4 and work-item 1 on line 6". */
+function findingText(trace: Trace, { moment }: Finding): string {
+  const cell = cellOfMoment(trace, moment);
+  const { items } = moment;
+  const who =
+    items.length > 2
+      ? itemsText(
+          trace,
+          items.map(({ localId }) => localId).sort((a, b) => a - b),
+        )
+      : items.map(({ localId, line }) => `work-item ${itemName(trace, localId)} on line ${line}`).join(', and ');
+  return `${cell ? ` at \`${nameOfCell(trace, cell)}\`` : ''}${who && `: ${who}`}.`;
+}
+
+interface CaptionProps {
+  recording: Recording;
+  step: number;
+  finding?: Finding;
+  isPlaying: boolean;
+}
+
+/** The step's line of source, and what happens on it. */
+export function Caption({ recording: { trace, pad }, step, finding, isPlaying }: CaptionProps): ReactNode {
+  const span = spanOfStep(trace, step);
+  const file = span?.file;
+  const lines = useMemo(() => (file === undefined ? [] : (textOf(pad, file) ?? '').split('\n')), [pad, file]);
+  const Icon = finding?.diagnostic.severity === 'error' ? CircleX : Lightbulb;
+  return (
+    <div className="memory-caption" role="status" aria-label="This step" aria-live={isPlaying ? 'off' : 'polite'}>
+      <p className="memory-source">
+        <span className="badge">{span ? `line ${span.line}` : step === 0 ? 'start' : 'end'}</span>{' '}
+        <code>{span && lines[span.line - 1]?.trim()}</code>
+      </p>
+      {finding ? (
+        <p className={`memory-finding ${finding.diagnostic.severity}`}>
+          <Icon aria-hidden /> <strong>{titleOf(finding.diagnostic.code)}</strong>
+          <Prose text={findingText(trace, finding)} />
+        </p>
+      ) : (
+        <p>
+          <Prose text={stepText(trace, step)} />
+        </p>
+      )}
+    </div>
+  );
+}

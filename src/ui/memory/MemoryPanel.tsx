@@ -1,0 +1,56 @@
+import type { Remote } from 'comlink';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { Button, EmptyState, Prose } from '../controls';
+import { useStore } from '../store';
+import type { EngineApi } from '../workers/engine.worker';
+import { recorderWorker } from '../workers/engines';
+import { useAnswer } from '../workers/useAnswer';
+import './details.css';
+import './memory.css';
+import { changeView } from './playback';
+import { Replay } from './Replay';
+import { useOpeningKey, useSettledPad } from './settledPad';
+
+/** Records the chosen group again after each edit, and shows the recording. */
+function Recorder(): ReactNode {
+  const { pad, isHeavy, isLatest } = useSettledPad();
+  const moment = useStore((state) => state.moment);
+  const view = useStore((state) => state.view);
+  const launch = moment?.launch ?? view.launch ?? 0;
+  const [x, y, z] = moment?.group ?? view.group ?? [0, 0, 0];
+  const [isAllowed, setAllowed] = useState(false);
+  const hasRun = useStore(({ run }) => run !== undefined);
+  const mustAsk = isHeavy && !isAllowed && !hasRun;
+
+  useEffect(() => {
+    if (moment) changeView({ launch: moment.launch, group: moment.group });
+  }, [moment]);
+
+  const question = useMemo(
+    () => (pad && !mustAsk ? (api: Remote<EngineApi>) => api.record(pad, { launch, group: [x, y, z] }) : undefined),
+    [pad, mustAsk, launch, x, y, z],
+  );
+  const { result, fault, isPending } = useAnswer(recorderWorker, question);
+
+  if (mustAsk) {
+    return (
+      <EmptyState>
+        This pad is large, so recording a group may take a while.
+        <Button onClick={() => setAllowed(true)}>Record</Button>
+      </EmptyState>
+    );
+  }
+  if (result && 'trace' in result) return <Replay recording={result} isCurrent={isLatest && !isPending} />;
+  if (!result && !fault) return <EmptyState>Recording the work-group…</EmptyState>;
+  const obstacle = fault ?? result?.obstacle;
+  return (
+    <EmptyState>
+      <strong>{obstacle ? 'There is no run to show yet.' : 'Add a launch to see its memory.'}</strong>
+      <span>{obstacle && <Prose text={obstacle.message} />}</span>
+    </EmptyState>
+  );
+}
+
+export function MemoryPanel(): ReactNode {
+  return <Recorder key={useOpeningKey()} />;
+}

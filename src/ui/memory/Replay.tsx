@@ -1,0 +1,200 @@
+import { X, ZoomIn, ZoomOut } from 'lucide-react';
+import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { itemName } from '../../sim/trace/regions';
+import { lastStep, openingStep, spanOfStep, stepOfMoment } from '../../sim/trace/steps';
+import type { Cell, Trace } from '../../sim/trace/trace';
+import { IconButton, Segmented, SpaceBadge } from '../controls';
+import { clearMoment, highlightLine, notify, sameExperiment, useStore } from '../store';
+import { Caption } from './Caption';
+import { CellDetails } from './CellDetails';
+import { emphasisAt } from './emphasis';
+import { findingsIn, isInGroup } from './findings';
+import { ITEMS, type Spot } from './grids';
+import { GroupPicker } from './GroupPicker';
+import { ItemDetails } from './ItemDetails';
+import { Legend } from './Legend';
+import { MemoryCanvas } from './MemoryCanvas';
+import { COLOURINGS } from './palette';
+import { changeView, usePlayback, type Playback } from './playback';
+import type { Recording } from './recording';
+import { Transport } from './Transport';
+import { canWatch, WatchMenu } from './WatchMenu';
+import { capitalized, spotText } from './wording';
+
+const ZOOM_FACTOR = 1.5;
+const LARGEST_ZOOM_LEVEL = 6;
+
+/** Page Up and Page Down are what a lecturer's clicker sends. */
+function actionOfKey(
+  { key, shiftKey, target }: KeyboardEvent,
+  playback: Playback,
+  trace: Trace,
+): (() => void) | undefined {
+  const stride = shiftKey ? 'barrier' : undefined;
+  if (key === 'PageDown') return () => playback.move(1, stride);
+  if (key === 'PageUp') return () => playback.move(-1, stride);
+  if (!(target as Element).matches('.memory-picture, [type=range]')) return undefined;
+  if (key === '.' || key === '>') return () => playback.move(1, stride);
+  if (key === ',' || key === '<') return () => playback.move(-1, stride);
+  if (key === ' ') return () => playback.toggle(shiftKey ? -1 : 1);
+  if (key === 'Home' || key === 'End') return () => playback.goTo(key === 'Home' ? 0 : lastStep(trace));
+  return undefined;
+}
+
+function selectionText(trace: Trace, spot: Spot, step: number): string {
+  const region = trace.regions[spot.region];
+  const owner =
+    region?.space === 'private' ? ` in work-item ${itemName(trace, Math.floor(spot.index / region.cellCount))}` : '';
+  return spotText(trace, spot, step) + owner;
+}
+
+/** `isCurrent` is false while a newer recording is being made. */
+export function Replay({ recording, isCurrent }: { recording: Recording; isCurrent: boolean }): ReactNode {
+  const { trace } = recording;
+  const view = useStore((state) => state.view);
+  const moment = useStore((state) => state.moment);
+  const diagnostics = useStore(({ run }) =>
+    run && sameExperiment(run.pad, recording.pad) ? run.sim?.diagnostics : undefined,
+  );
+  const firstStep = useMemo(() => openingStep(trace), [trace]);
+  const step = Math.min(view.step ?? firstStep, lastStep(trace));
+  const colouring = COLOURINGS.find((known) => known === view.colour) ?? 'value';
+  const playback = usePlayback(trace, step);
+
+  const [selection, setSelection] = useState<{ trace: Trace; spot: Spot }>();
+  const selected = selection?.trace === trace ? selection.spot : undefined;
+  const select = (spot: Spot | undefined): void => setSelection(spot && { trace, spot });
+  const [isFollowing, setFollowing] = useState(false);
+  const [zoomLevel, setZoomLevel] = useState(0);
+  const [watchedNames, setWatchedNames] = useState<string[]>([]);
+  const watched = useMemo(
+    () =>
+      [...trace.regions.keys()].filter(
+        (id) => canWatch(trace.regions[id]) && watchedNames.includes(trace.regions[id].name),
+      ),
+    [trace, watchedNames],
+  );
+
+  const findings = useMemo(() => findingsIn(recording, diagnostics ?? []), [recording, diagnostics]);
+  const [askedAbout, setAskedAbout] = useState(moment);
+  const atStep = findings.filter((other) => other.step === step);
+  const finding =
+    atStep.find((other) => other.moment === askedAbout) ??
+    atStep.find(({ diagnostic }) => diagnostic.severity !== 'hint');
+  const emphasis = useMemo(
+    () => emphasisAt(trace, step, { selected, isFollowing, finding }),
+    [trace, step, selected, isFollowing, finding],
+  );
+
+  useEffect(() => {
+    if (!moment || !isCurrent || !isInGroup(moment, recording)) return;
+    const found = stepOfMoment(trace, moment);
+    if (found === undefined) notify('info', 'The recording is full before that moment. A smaller launch will show it.');
+    const isAboutBanks = diagnostics?.some((other) => other.moment === moment && other.code === 'bank-conflict');
+    playback.goTo(found ?? lastStep(trace));
+    if (isAboutBanks) changeView({ colour: 'bank' });
+    setSelection(undefined);
+    setAskedAbout(moment);
+    clearMoment();
+  }, [moment, isCurrent, recording, trace, diagnostics, playback]);
+
+  const span = isCurrent ? spanOfStep(trace, step) : undefined;
+  useEffect(() => {
+    highlightLine(span?.line, span?.file);
+    return () => highlightLine(undefined);
+  }, [span]);
+
+  function toggleWatch(name: string): void {
+    setWatchedNames(
+      watchedNames.includes(name) ? watchedNames.filter((other) => other !== name) : [...watchedNames, name],
+    );
+  }
+
+  function visit(target: number, cell?: Cell): void {
+    playback.goTo(target);
+    if (cell) select(cell);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const action = event.key === 'Escape' && selected ? () => select(undefined) : actionOfKey(event, playback, trace);
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  }
+
+  return (
+    <div className="memory" aria-busy={!isCurrent} onKeyDown={onKeyDown}>
+      <div className="toolbar">
+        <GroupPicker recording={recording} />
+        <span className="spacer" />
+        <Segmented
+          label="Colour by"
+          value={colouring}
+          choices={COLOURINGS.map((value) => ({ value, label: capitalized(value) }))}
+          onChange={(colour) => changeView({ colour: colour === 'value' ? undefined : colour })}
+        />
+        <WatchMenu trace={trace} watchedNames={watchedNames} onWatch={toggleWatch} />
+        <div className="memory-buttons">
+          <IconButton
+            small
+            icon={ZoomOut}
+            label="Zoom out"
+            disabled={zoomLevel === 0}
+            onClick={() => setZoomLevel(zoomLevel - 1)}
+          />
+          <IconButton
+            small
+            icon={ZoomIn}
+            label="Zoom in"
+            disabled={zoomLevel === LARGEST_ZOOM_LEVEL}
+            onClick={() => setZoomLevel(zoomLevel + 1)}
+          />
+        </div>
+      </div>
+      {trace.ending === 'cut-short' && (
+        <p className="memory-warning">
+          This run is too long to record whole. Work-items that had not had their turn stay idle.
+        </p>
+      )}
+      {!trace.isExact && (
+        <p className="memory-warning">Earlier groups were left out, so what they write is missing here.</p>
+      )}
+      <div className="memory-stage">
+        <div className="memory-figure">
+          <MemoryCanvas
+            {...{ trace, step, colouring, watched, emphasis, selected }}
+            zoom={ZOOM_FACTOR ** zoomLevel}
+            onSelect={select}
+          />
+          <Legend trace={trace} step={step} colouring={colouring} onlyItems={emphasis.onlyItems} />
+        </div>
+        <p className="visually-hidden" aria-live={playback.playing ? 'off' : 'polite'}>
+          {selected && selectionText(trace, selected, step)}
+        </p>
+        {selected && (
+          <section className="memory-details" aria-label="Selection">
+            <div className="memory-heading">
+              {selected.region !== ITEMS && <SpaceBadge space={trace.regions[selected.region].space} />}
+              <h2 className={selected.region === ITEMS ? undefined : 'mono'}>{selectionText(trace, selected, step)}</h2>
+              <IconButton small icon={X} label="Clear the selection" onClick={() => select(undefined)} />
+            </div>
+            <div className="memory-sections" tabIndex={0} role="group" aria-label="Details">
+              {selected.region === ITEMS ? (
+                <ItemDetails {...{ recording, step, watchedNames }} item={selected.index} onWatch={toggleWatch} />
+              ) : (
+                <CellDetails
+                  {...{ trace, step, isFollowing }}
+                  cell={selected}
+                  onFollow={setFollowing}
+                  onVisit={visit}
+                />
+              )}
+            </div>
+          </section>
+        )}
+      </div>
+      <Caption recording={recording} step={step} finding={finding} isPlaying={playback.playing !== undefined} />
+      <Transport trace={trace} step={step} playback={playback} findings={findings} />
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+/** The Memory view in words, for the caption, the details and screen readers. `backticks` mark code. */
+import { volume } from '../../ir/launch';
+import { contentReader, originAt, pointerText } from '../../sim/trace/cells';
+import { rowsOf } from '../../sim/trace/columns';
+import { isPrivate } from '../../sim/trace/flow';
+import { spanOfItem, statusAt, type ItemStatus } from '../../sim/trace/items';
+import { cellName, cellOfEvent, fieldOf, idOf, itemName } from '../../sim/trace/regions';
+import { spanOfStep } from '../../sim/trace/steps';
+import { EVENT, NONE, STEP, type Cell, type Trace } from '../../sim/trace/trace';
+import { counted } from '../../pad/words';
+import { scalarText } from '../../pad/compare';
+import { ITEMS, type Spot } from './grids';
+
+export const BANKS = 32;
+export const bankOf = (offset: number): number => Math.floor(offset / 4) % BANKS;
+
+const LISTED_ITEMS = 4;
+const list = new Intl.ListFormat('en-GB');
+
+export const nameOfCell = (trace: Trace, { region, index }: Cell): string => cellName(trace.regions[region], index);
+
+/** The value that an event wrote or saw. */
+export function valueText(trace: Trace, event: number): string {
+  const content = contentReader(trace)(event);
+  if (typeof content === 'string') return content.replace('-', ' ');
+  const { region, index } = cellOfEvent(trace, event);
+  if (trace.regions[region].isPointer) return pointerText(trace, event);
+  const { name } = fieldOf(trace.regions[region], index).type;
+  return name === 'bool' ? `${content === 1}` : scalarText(content, name);
+}
+
+export const valueTextAt = (trace: Trace, cell: Cell, step: number): string =>
+  valueText(trace, originAt(trace, idOf(trace, cell), step));
+
+/** "work-item 3", "work-items 0 to 7", "work-items 1, 4, 9, 16 and 3 more". They must be in order. */
+export function itemsText(trace: Trace, items: number[]): string {
+  const name = (item: number): string => itemName(trace, item);
+  if (items.length === 1) return `work-item ${name(items[0])}`;
+  if (items.length > 2 && items.at(-1)! - items[0] === items.length - 1) {
+    return `work-items ${name(items[0])} to ${name(items.at(-1)!)}`;
+  }
+  const more = items.length > LISTED_ITEMS ? [`${items.length - LISTED_ITEMS} more`] : [];
+  return `work-items ${list.format([...items.slice(0, LISTED_ITEMS).map(name), ...more])}`;
+}
+
+export const capitalized = (text: string): string => text[0].toUpperCase() + text.slice(1);
+
+export function itemsByStatus(trace: Trace, step: number): Record<ItemStatus, number[]> {
+  const items: Record<ItemStatus, number[]> = { active: [], idle: [], waiting: [], left: [] };
+  for (let item = 0; item < volume(trace.localSize); item++) items[statusAt(trace, item, step)].push(item);
+  return items;
+}
+
+export function statusText(trace: Trace, item: number, step: number): string {
+  const line = spanOfItem(trace, item, step)?.line;
+  const status = statusAt(trace, item, step);
+  if (status === 'idle') return step === 0 || !line ? 'has not started' : 'takes no part in this step';
+  if (status === 'left') return 'has left the kernel';
+  return status === 'active' ? `runs line ${line}` : `waits at the barrier on line ${line}`;
+}
+
+export function spotText(trace: Trace, spot: Spot, step: number): string {
+  if (spot.region === ITEMS) return `Work-item ${itemName(trace, spot.index)} ${statusText(trace, spot.index, step)}`;
+  return `${nameOfCell(trace, spot)}: ${valueTextAt(trace, spot, step)}`;
+}
+
+/** What happens in the step. */
+export function stepText(trace: Trace, step: number): string {
+  const { active, waiting, left } = itemsByStatus(trace, step);
+  const count = volume(trace.localSize);
+  const subject = (items: number[]): string =>
+    items.length === count && count > 1 ? `All ${counted(count, 'work-item')}` : capitalized(itemsText(trace, items));
+  const verb = (items: number[], word: string): string => (items.length === 1 ? `${word}s` : word);
+
+  switch (trace.steps.kind[step]) {
+    case STEP.start:
+      return 'The group is about to start. Its local memory holds nothing yet.';
+    case STEP.end:
+      if (trace.ending === 'finished') return 'The group has finished, and its local memory is given up.';
+      return 'The recording stops here, before the group has finished.';
+    case STEP.barrier:
+      return `${subject(waiting)} ${verb(waiting, 'wait')} here${left.length > 0 ? `, but ${itemsText(trace, left)} left earlier` : ''}.`;
+    default: {
+      const actions = actionsIn(trace, step).map(([word, object]) => `${verb(active, word)} ${object}`);
+      return `${subject(active)} ${list.format(actions) || `${verb(active, 'run')} this line`}.`;
+    }
+  }
+}
+
+/** Verbs with their objects. Private variables are mentioned only where nothing else is written. */
+function actionsIn(trace: Trace, step: number): [string, string][] {
+  const { flags, byStep } = trace.events;
+  const events = rowsOf(byStep, step);
+  const names = (regions: Iterable<number>): string =>
+    list.format(
+      [...new Set(regions)].map((region) => (region === NONE ? 'any buffer' : `\`${trace.regions[region].name}\``)),
+    );
+  const touched = (kind: number, inPrivate: boolean): string =>
+    names(
+      events
+        .filter(
+          (event) =>
+            (flags[event] & (EVENT.read | EVENT.write | EVENT.atomic)) === kind &&
+            isPrivate(trace, event) === inPrivate,
+        )
+        .map((event) => cellOfEvent(trace, event).region),
+    );
+  const [written, updated] = [touched(EVENT.write, false), touched(EVENT.write | EVENT.atomic, false)];
+  const strayed = names(rowsOf(trace.strays.byStep, step).map((stray) => trace.strays.region[stray]));
+  const actions: [string, string][] = [
+    ['read', touched(EVENT.read, false)],
+    ['write', written],
+    ['update', updated && `${updated} atomically`],
+    ['set', written ? '' : touched(EVENT.write, true)],
+    ['step', strayed && `outside ${strayed}`],
+  ];
+  return actions.filter(([, object]) => object);
+}
+
+export function whenText(trace: Trace, step: number): string {
+  const span = spanOfStep(trace, step);
+  return span ? `${span.file && `${span.file}, `}line ${span.line}` : 'the launch';
+}
