@@ -1,0 +1,87 @@
+/** All the built-in functions, and the overloads that their signatures stand for. */
+import {
+  scalar,
+  sizeOf,
+  withLanes,
+  VOID,
+  INT,
+  type AddressSpace,
+  type ImageType,
+  type ScalarName,
+  type Type,
+} from '../../ir/types';
+import { BUILT_IN_TYPES } from '../parser/keywords';
+import { SIGNED, type Builtin } from './builtin';
+import { CONVERSIONS } from './conversions';
+import { IMAGE_FUNCTIONS } from './images';
+import { INTEGER_AND_RELATIONAL } from './integer';
+import { MATH } from './math';
+import type { Overload, OverloadParameter } from './overloads';
+import { WORK_ITEMS } from './work-items';
+
+export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
+  [...WORK_ITEMS, ...MATH, ...INTEGER_AND_RELATIONAL, ...IMAGE_FUNCTIONS, ...CONVERSIONS].map((builtin) => [
+    builtin.name,
+    builtin,
+  ]),
+);
+
+export function splitForm(form: string): { result: string; parameters: string[] } {
+  const [result, list] = form.slice(0, -1).split('(');
+  return { result, parameters: list ? list.split(', ') : [] };
+}
+
+function typeFor(word: string, element: ScalarName, lanes: number): Type {
+  const signed = SIGNED[Math.log2(sizeOf(scalar(element)))];
+  const wider = SIGNED[SIGNED.indexOf(signed) + 1];
+  const related: Record<string, string> = {
+    gentype: element,
+    igentype: signed,
+    ugentype: `u${signed}`,
+    wgentype: element === signed ? wider : `u${wider}`,
+  };
+  if (word in related) return withLanes(scalar(related[word] as ScalarName), lanes);
+  if (word.startsWith('sgentype')) return withLanes(scalar(element), Number(word.slice('sgentype'.length) || 1));
+  if (word === 'relation') return lanes === 1 ? INT : withLanes(scalar(signed), lanes);
+  if (word === 'void') return VOID;
+  return BUILT_IN_TYPES.get(word) ?? withLanes(scalar(word.slice(0, -1) as ScalarName), lanes);
+}
+
+function parameterFor(text: string, element: ScalarName, lanes: number): OverloadParameter {
+  const words = text.split(' ');
+  const [typeWord, name] = words.slice(-2);
+  const type = typeFor(typeWord.replace('*', ''), element, lanes);
+  if (type.kind === 'image') {
+    return words.length > 2
+      ? { name, type: { ...type, access: words[0] as ImageType['access'] } }
+      : { name, type, isOpen: true };
+  }
+  if (!typeWord.endsWith('*')) return { name, type };
+  const space = words.find((word) => word.startsWith('__'))?.slice(2) as AddressSpace | undefined;
+  return {
+    name,
+    type: { kind: 'pointer', target: type, space: space ?? 'private', isConst: words.includes('const') },
+    isOpen: !space,
+  };
+}
+
+const overloadsByBuiltin = new Map<Builtin, Overload[]>();
+
+/** Made on first use, since there are many thousands in all. */
+export function overloadsOf(builtin: Builtin): Overload[] {
+  let overloads = overloadsByBuiltin.get(builtin);
+  if (overloads) return overloads;
+  const { elements, lanes } = builtin.family;
+  const all = builtin.forms.map(splitForm).flatMap(({ result, parameters }) =>
+    elements.flatMap((element) =>
+      lanes.map((count): Overload => ({
+        result: typeFor(result, element, count),
+        parameters: parameters.map((text) => parameterFor(text, element, count)),
+      })),
+    ),
+  );
+  // For scalars, a form with `sgentype` is the one with `gentype` again.
+  overloads = [...new Map(all.map((overload) => [JSON.stringify(overload.parameters), overload])).values()];
+  overloadsByBuiltin.set(builtin, overloads);
+  return overloads;
+}

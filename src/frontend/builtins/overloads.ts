@@ -1,0 +1,73 @@
+/** Chooses among overloads as clang does: the winner is no worse for any argument than every other that fits. */
+import { INT, sameType, scalar, type Type } from '../../ir/types';
+import { hasAlias, holds, isArithmetic, isInteger, isOpaque, promoted } from '../checker/classify';
+
+export interface OverloadParameter {
+  name: string;
+  type: Type;
+  /** A pointer into any address space, or an image with either access. */
+  isOpen?: boolean;
+}
+
+export interface Overload {
+  result: Type;
+  parameters: OverloadParameter[];
+}
+
+export interface Argument {
+  type: Type;
+  /** `0` or `NULL`. */
+  isNull: boolean;
+  /** A `float` that stands for a bare `double` expression, and so is both. */
+  isBare: boolean;
+}
+
+const EXACT = 0;
+const PROMOTION = 1;
+const CONVERSION = 2;
+const SPREAD = 3;
+const OTHER_POINTER = 4;
+const NO_FIT = Infinity;
+
+function cost({ type: from, isNull, isBare }: Argument, { type: to, isOpen }: OverloadParameter): number {
+  if (to.kind === 'pointer') {
+    if (isNull) return CONVERSION;
+    if (from.kind !== 'pointer' || (!isOpen && from.space !== to.space)) return NO_FIT;
+    return sameType(from.target, to.target) ? EXACT : to.target.kind === 'void' ? CONVERSION : OTHER_POINTER;
+  }
+  if (to.kind === 'image' && isOpen) return from.kind === 'image' && from.name === to.name ? EXACT : NO_FIT;
+  if (isOpaque(to))
+    return hasAlias(from, to.alias) ? EXACT : isInteger(from) ? CONVERSION : NO_FIT;
+  if (from.kind !== 'scalar' || !isArithmetic(to)) return sameType(from, to) ? EXACT : NO_FIT;
+  if (!isArithmetic(from)) return NO_FIT;
+  if (to.kind === 'vector') return SPREAD;
+  if (from.name === to.name || (isBare && to.name === 'double')) return EXACT;
+  return (sameType(to, INT) && promoted(from) === INT) || (from.name === 'float' && to.name === 'double')
+    ? PROMOTION
+    : CONVERSION;
+}
+
+function unbeaten<Candidate extends Overload>(overloads: Candidate[], args: Argument[]): Candidate[] {
+  const fitting = overloads
+    .filter(({ parameters }) => parameters.length === args.length)
+    .map((overload) => ({ overload, costs: args.map((arg, index) => cost(arg, overload.parameters[index])) }))
+    .filter(({ costs }) => !costs.includes(NO_FIT));
+  const beats = (a: number[], b: number[]): boolean =>
+    a.every((value, index) => value <= b[index]) && a.some((value, index) => value < b[index]);
+  return fitting
+    .filter(({ costs }) => !fitting.some((other) => beats(other.costs, costs)))
+    .map(({ overload }) => overload);
+}
+
+/**
+ * One overload if the call is clear, none if nothing fits, and several if it is ambiguous. A call that is clear on a
+ * device without doubles, or on one with 64 address bits, counts as clear.
+ */
+export function bestOverloads<Candidate extends Overload>(overloads: Candidate[], args: Argument[]): Candidate[] {
+  const best = unbeaten(overloads, args);
+  if (best.length < 2) return best;
+  const hasDouble = (list: { type: Type }[]): boolean => list.some(({ type }) => holds(type, 'double'));
+  const plain = hasDouble(args) ? overloads : overloads.filter(({ parameters }) => !hasDouble(parameters));
+  const widened = args.map((arg) => (hasAlias(arg.type, 'size_t') ? { ...arg, type: scalar('ulong') } : arg));
+  return [unbeaten(plain, args), unbeaten(plain, widened)].find((retried) => retried.length === 1) ?? best;
+}

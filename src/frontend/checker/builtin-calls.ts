@@ -1,0 +1,228 @@
+/** Builds the IR for a call of a built-in, whose arguments already have the types of the chosen overload. */
+import { binary, constant, load, store } from '../../ir/build';
+import type { Span } from '../../ir/diagnostic';
+import { fold } from '../../ir/fold';
+import type {
+  AtomicOperator,
+  Expression,
+  Fences,
+  ImageProperty,
+  Place,
+  Rounding,
+  Statement,
+  WorkItemQuery,
+} from '../../ir/tree';
+import { elementOf, INT, laneCount, numericTypeNamed, sameType, scalar, sizeOf, UINT, withLanes } from '../../ir/types';
+import type { NumericType, PointerType, ScalarType, Type } from '../../ir/types';
+import type { Builtin, Lowering } from '../builtins/builtin';
+import { FENCE_BITS } from '../preprocessor/predefined';
+import { requireWritable } from './assignments';
+import { doubleFormOf } from './bare-doubles';
+import type { Checker } from './checker';
+import { holds, isArithmetic, quoted } from './classify';
+import { evaluate } from './constants';
+import { castPointer, convertNumber, voidValue } from './conversions';
+import { emitWithResult, repeatable } from './effects';
+import { pickLanes, targetPlace } from './places';
+
+interface Call {
+  checker: Checker;
+  name: string;
+  args: Expression[];
+  result: Type;
+  span: Span;
+}
+
+const USHORT = scalar('ushort');
+
+/** For each built-in with a pointer result: what it returns, and what it stores. */
+const TWO_RESULTS: Record<string, [string, string]> = {
+  fract: ['fract', 'floor'],
+  modf: ['modf', 'trunc'],
+  sincos: ['sin', 'cos'],
+  frexp: ['frexp', 'frexp_exponent'],
+  remquo: ['remquo', 'remquo_quotient'],
+  lgamma_r: ['lgamma', 'lgamma_sign'],
+};
+
+const operation = (name: string, type: Type, operands: Expression[], span: Span): Expression =>
+  fold({ kind: 'builtin', name, type: type as NumericType, operands, span });
+
+const roundingIn = (name: string): Rounding | undefined => /_(rt[ezpn])$/.exec(name)?.[1] as Rounding | undefined;
+
+function pure({ name, args, result, span }: Call): Expression {
+  const spread = (arg: Expression): Expression =>
+    result.kind === 'vector' && arg.type.kind === 'scalar'
+      ? convertNumber(arg, withLanes(arg.type, result.length))
+      : arg;
+  return operation(name, result, args.map(spread), span);
+}
+
+function twoResults({ checker, name, args, result, span }: Call): Expression {
+  const place = targetPlace(args.at(-1)!, args.at(-1)!.span);
+  requireWritable(checker, place, `the result of \`${name}\``, span);
+  const operands = args.slice(0, -1).map((arg) => repeatable(checker, arg, 'argument'));
+  const [returned, stored] = TWO_RESULTS[name];
+  checker.emit(store(place, operation(stored, place.type, operands, span)));
+  return operation(returned, result, operands, span);
+}
+
+function fences({ checker, args: [flags] }: Call): Fences {
+  const known = evaluate(checker, flags);
+  const has = (bit: number): boolean => known.kind !== 'constant' || (Number(known.value) & bit) !== 0;
+  return { local: has(FENCE_BITS.LOCAL_MEM_FENCE), global: has(FENCE_BITS.GLOBAL_MEM_FENCE) };
+}
+
+function atomic({ checker, name, args: [pointer, ...given], result, span }: Call): Expression {
+  const { space } = pointer.type as PointerType;
+  if (space !== 'global' && space !== 'local') {
+    checker.log.reject(
+      'address-space',
+      `\`${name}\` works on memory that work-items share and can change, but this points into \`__${space}\` memory.`,
+      pointer.span,
+      {
+        advice: 'Use a `__global` buffer or a `__local` variable.',
+      },
+    );
+  }
+  const word = name.slice(name.indexOf('_') + 1);
+  const operator = (({ inc: 'add', dec: 'sub' } as Record<string, string>)[word] ?? word) as AtomicOperator;
+  const operands = given.length > 0 ? given : [constant(result as ScalarType, 1, span)];
+  return emitWithResult(checker, { kind: 'atomic', operator, pointer, operands, span }, 'old', result);
+}
+
+function asyncCopy({ checker, args, result, span }: Call): Expression {
+  const [destination, source, count] = args;
+  const stride = args.length === 5 ? args[3] : constant(UINT, 1, span);
+  return emitWithResult(
+    checker,
+    { kind: 'asyncCopy', destination, source, count, stride, event: args.at(-1)!, span },
+    'event',
+    result,
+  );
+}
+
+/** The scalars that a `vload` or `vstore` moves. A `half` moves as a `ushort`. */
+function cellsOf({ checker, name, span }: Call, offset: Expression, given: Expression, lanes: number): Place[] {
+  const isHalf = holds((given.type as PointerType).target, 'half');
+  const type = isHalf ? { ...(given.type as PointerType), target: USHORT } : (given.type as PointerType);
+  const once = (value: Expression, role: string): Expression =>
+    lanes === 1 ? value : repeatable(checker, value, role);
+  const pointer = once(castPointer(given, type), 'pointer');
+  const stride = lanes === 3 && name.includes('a_half') ? 4 : lanes;
+  const first = once(stride === 1 ? offset : fold(binary('*', offset, constant(UINT, stride, span))), 'first');
+  return Array.from({ length: lanes }, (_, lane) => {
+    const index = lane === 0 ? first : fold(binary('+', first, constant(UINT, lane, span)));
+    return targetPlace({ kind: 'offset', type, pointer, index, span }, span);
+  });
+}
+
+function vectorLoad(call: Call): Expression {
+  const { name, args, span } = call;
+  const type = call.result as NumericType;
+  const parts = cellsOf(call, args[0], args[1], laneCount(type)).map((cell) =>
+    name.includes('half') ? operation('decode_half', elementOf(type), [load(cell)], span) : load(cell),
+  );
+  return type.kind === 'scalar' ? parts[0] : { kind: 'compose', type, parts, span };
+}
+
+function vectorStore(call: Call): Expression {
+  const { checker, name, args, span } = call;
+  const lanes = laneCount(args[0].type as NumericType);
+  requireWritable(checker, { space: (args[2].type as PointerType).space }, `the target of \`${name}\``, span);
+  const data = lanes === 1 ? args[0] : repeatable(checker, args[0], 'data');
+  cellsOf(call, args[1], args[2], lanes).forEach((cell, lane) => {
+    const value = lanes === 1 ? data : (pickLanes(data, [lane], span) as Expression);
+    checker.emit(
+      store(
+        cell,
+        name.includes('half') ? operation(`encode_half_${roundingIn(name) ?? 'rte'}`, USHORT, [value], span) : value,
+      ),
+    );
+  });
+  return voidValue(span);
+}
+
+function imageRead({ checker, args, result, span }: Call): Expression {
+  const sampler = args.length === 3 ? evaluate(checker, args[1]) : undefined;
+  return { kind: 'imageRead', type: result as NumericType, image: args[0], sampler, coordinate: args.at(-1)!, span };
+}
+
+function imageQuery({ name, args: [image], result, span }: Call): Expression {
+  const query = (property: ImageProperty, type = INT): Expression => ({
+    kind: 'imageQuery',
+    type,
+    image,
+    property,
+    span,
+  });
+  if (result.kind === 'scalar') return query(name.slice('get_image_'.length) as ImageProperty, result);
+  const parts = [query('width'), query('height'), query('depth'), constant(INT, 0, span)];
+  return { kind: 'compose', type: result, parts: parts.slice(0, laneCount(result as NumericType)), span };
+}
+
+function convert({ name, args: [value], result, span }: Call): Expression {
+  const [saturate, rounding, type] = [name.includes('_sat'), roundingIn(name), result as NumericType];
+  if (sameType(value.type, type) || (!saturate && !rounding)) return convertNumber(value, type);
+  return fold({ kind: 'convert', type, saturate, rounding, operands: [value], span });
+}
+
+/** `as_type` takes whatever has the right size, so it has no overloads to choose from. */
+export function reinterpret(checker: Checker, name: string, given: Expression, span: Span): Expression {
+  const type = numericTypeNamed(name.slice('as_'.length))!;
+  const value = (sizeOf(type) === 8 && doubleFormOf(given)) || { ...given };
+  if (!isArithmetic(value.type) || holds(value.type, 'bool') || sizeOf(value.type) !== sizeOf(type)) {
+    const message = `\`${name}\` needs a number or vector of ${sizeOf(type)} bytes, but this is of type ${quoted(value.type)}.`;
+    checker.log.reject('type', message, span, {
+      advice: `To convert the value, write \`${name.replace('as', 'convert')}(...)\`.`,
+    });
+  }
+  return sameType(value.type, type) ? value : fold({ kind: 'reinterpret', type, operands: [value], span });
+}
+
+const asStatement =
+  (make: (call: Call) => Statement) =>
+  (call: Call): Expression => {
+    call.checker.emit(make(call));
+    return voidValue(call.span);
+  };
+
+const LOWERINGS: Record<Exclude<Lowering, 'printf' | 'reinterpret'>, (call: Call) => Expression> = {
+  pure,
+  twoResults,
+  atomic,
+  asyncCopy,
+  vectorLoad,
+  vectorStore,
+  imageRead,
+  imageQuery,
+  convert,
+  workItem: ({ name, args, result, span }) => ({
+    kind: 'workItem',
+    type: result as ScalarType,
+    query: name as WorkItemQuery,
+    dimension: args[0] ?? constant(UINT, 0, span),
+    span,
+  }),
+  barrier: asStatement((call) => ({ kind: 'barrier', fences: fences(call), span: call.span })),
+  fence: asStatement((call) => ({ kind: 'fence', fences: fences(call), span: call.span })),
+  waitEvents: asStatement(({ args: [count, events], span }) => ({ kind: 'waitEvents', count, events, span })),
+  imageWrite: asStatement(({ args: [image, coordinate, color], span }) => ({
+    kind: 'imageWrite',
+    image,
+    coordinate,
+    color,
+    span,
+  })),
+  nothing: ({ span }) => voidValue(span),
+};
+
+export function lowerBuiltin(
+  checker: Checker,
+  { name, lowering }: Builtin,
+  args: Expression[],
+  result: Type,
+  span: Span,
+): Expression {
+  return LOWERINGS[lowering as keyof typeof LOWERINGS]({ checker, name, args, result, span });
+}

@@ -1,0 +1,226 @@
+/** Calls: finds the function, chooses an overload and converts the arguments. */
+import type { Span } from '../../ir/diagnostic';
+import type { Expression } from '../../ir/tree';
+import { isFloating, scalar, typeName, type Type } from '../../ir/types';
+import type { Builtin } from '../builtins/builtin';
+import { BUILTINS, overloadsOf, splitForm } from '../builtins/catalog';
+import { bestOverloads, type Argument, type Overload } from '../builtins/overloads';
+import { abandon, plural } from '../log';
+import type { ExpressionNodeOf } from '../parser/syntax';
+import { doubleFormOf, inBothPrecisions } from './bare-doubles';
+import { lowerBuiltin, reinterpret } from './builtin-calls';
+import type { Checker } from './checker';
+import { holds, quoted } from './classify';
+import { convertImplicitly, isNullConstant, rejectHalf, voidValue } from './conversions';
+import { emitWithResult, inOrder } from './effects';
+import { checkValue } from './expressions';
+import { signatureText } from './functions';
+import { checkPrintf } from './printf';
+import { lookUp, type UserFunction } from './symbols';
+import { rejectUndeclared } from './undeclared';
+
+const describe = (value: Expression): Argument => ({
+  type: value.type,
+  isNull: isNullConstant(value),
+  isBare: doubleFormOf(value) !== undefined,
+});
+const typeList = (values: { type: Type }[]): string => `(${values.map(({ type }) => typeName(type)).join(', ')})`;
+
+/** Most calls repeat a few combinations of types, so the choices for those are kept from one build to the next. */
+const choices = new Map<string, Overload[]>();
+const MOST_CHOICES = 10_000;
+
+function chooseAmong(builtin: Builtin, values: Expression[]): Overload[] {
+  const args = values.map(describe);
+  let key = builtin.name;
+  for (const { type, isNull, isBare } of args) {
+    const named = type.kind === 'pointer' ? type.target : type;
+    if (named.kind !== 'scalar' && named.kind !== 'vector') return bestOverloads(overloadsOf(builtin), args);
+    key += `,${typeName(type)}${isNull ? ' null' : ''}${isBare ? ' bare' : ''}`;
+  }
+  if (choices.size > MOST_CHOICES) choices.clear();
+  if (!choices.has(key)) choices.set(key, bestOverloads(overloadsOf(builtin), args));
+  return choices.get(key)!;
+}
+
+function mismatchAdvice({ name, lowering, forms, family }: Builtin, [first]: Expression[]): string {
+  const type = first?.type;
+  if (lowering === 'atomic' && type?.kind === 'pointer' && isFloating(type.target)) {
+    return 'OpenCL C 1.2 has atomics only on `int` and `uint`. For a `float`, loop on `atomic_cmpxchg` over its bits, or add up in `__local` memory first.';
+  }
+  if (lowering === 'atomic' && type?.kind !== 'pointer') return `Pass the address, as in \`${name}(&counter, ...)\`.`;
+  if (
+    type?.kind === 'image' &&
+    (lowering === 'imageRead') !== (type.access === 'read_only') &&
+    lowering !== 'imageQuery'
+  ) {
+    return `This image is \`${type.access}\`. A kernel either reads an image or writes it, and one is \`read_only\` unless it says \`write_only\`.`;
+  }
+  if (name === 'abs' && type && isFloating(type)) return 'For floating-point numbers, write `fabs`.';
+  const form = forms.find((text) => type?.kind === 'image' && text.includes(type.name)) ?? forms[0];
+  const range = form.includes('gentype')
+    ? `, where \`gentype\` is made of ${family.elements.map((element) => `\`${element}\``).join(', ')}`
+    : '';
+  return `Its form is \`${form.replace('(', ` ${name}(`)}\`${range}.`;
+}
+
+function rejectCall(checker: Checker, builtin: Builtin, values: Expression[], best: Overload[], span: Span): never {
+  const { name, forms, lowering } = builtin;
+  const counts = [...new Set(forms.map((form) => splitForm(form).parameters.length))];
+  const advice = mismatchAdvice(builtin, values);
+  if (!counts.includes(values.length)) {
+    checker.log.reject(
+      'type',
+      `\`${name}\` takes ${counts.length > 1 ? `${counts.sort().join(' or ')} arguments` : plural(counts[0], 'argument')}, but is given ${values.length}.`,
+      span,
+      { advice },
+    );
+  }
+  if (
+    best.length > 1 &&
+    lowering !== 'atomic' &&
+    name !== 'abs' &&
+    best.every(({ result }) => result.kind !== 'vector')
+  ) {
+    const [first, second] = best.map(({ parameters }) => `\`${name}${typeList(parameters)}\``);
+    checker.log.reject(
+      'type',
+      `\`${name}${typeList(values)}\` is ambiguous: it could mean ${first} or ${second}.`,
+      span,
+      {
+        advice: 'Give the arguments one type, with a cast or a suffix such as `0.0f` or `1u`.',
+      },
+    );
+  }
+  return checker.log.reject('type', `There is no \`${name}${typeList(values)}\`.`, span, { advice });
+}
+
+function convertArguments(
+  checker: Checker,
+  name: string,
+  { parameters }: Overload,
+  values: Expression[],
+): Expression[] {
+  return values.map((value, index) => {
+    const { type, isOpen, name: parameter } = parameters[index];
+    if (type.kind === 'image' && isOpen) return value;
+    const wanted =
+      isOpen && type.kind === 'pointer' && value.type.kind === 'pointer' ? { ...type, space: value.type.space } : type;
+    return convertImplicitly(checker, value, wanted, `the parameter \`${parameter}\` of \`${name}\``);
+  });
+}
+
+function rejectWideAtomic(checker: Checker, [pointer]: Expression[], span: Span): void {
+  const target = pointer?.type.kind === 'pointer' ? pointer.type.target : undefined;
+  if (!target || !(holds(target, 'long') || holds(target, 'ulong'))) return;
+  checker.log.reject(
+    'unsupported',
+    `Kernelpad has no atomics on ${quoted(target)}, because WebGPU has only 32-bit ones.`,
+    span,
+    {
+      advice: 'Use `int` or `uint`.',
+    },
+  );
+}
+
+function callBuiltin(checker: Checker, builtin: Builtin, given: Expression[], span: Span): Expression {
+  const { name, lowering } = builtin;
+  if (lowering === 'printf') return checkPrintf(checker, given, span);
+  if (lowering === 'reinterpret' && given.length === 1) return reinterpret(checker, name, given[0], span);
+  if (lowering === 'atomic') rejectWideAtomic(checker, given, span);
+  const call = (values: Expression[]): Expression => {
+    const best = chooseAmong(builtin, values);
+    if (best.length !== 1) rejectCall(checker, builtin, values, best, span);
+    return lowerBuiltin(checker, builtin, convertArguments(checker, name, best[0], values), best[0].result, span);
+  };
+  if (lowering === 'convert' && given.length === 1) {
+    const asDouble = doubleFormOf(given[0]);
+    return call(asDouble && (asDouble.kind === 'constant' || name.includes('double')) ? [asDouble] : given);
+  }
+  if (lowering !== 'pure') return call(given);
+  return inBothPrecisions(given, call);
+}
+
+function chooseUserFunction(
+  checker: Checker,
+  overloads: UserFunction[],
+  values: Expression[],
+  span: Span,
+): UserFunction | undefined {
+  const [{ definition, isOverloadable }] = overloads;
+  if (overloads.length === 1 && !isOverloadable) {
+    const { name, parameters } = definition;
+    if (parameters.length === values.length) return overloads[0];
+    checker.log.reject(
+      'type',
+      `\`${name}\` takes ${plural(parameters.length, 'argument')}, but is given ${values.length}.`,
+      span,
+      {
+        related: [{ span: definition.span, message: `It is declared as \`${signatureText(definition)}\`.` }],
+      },
+    );
+  }
+  const builtin = BUILTINS.get(definition.name);
+  const own = overloads.map((self) => ({
+    self,
+    result: self.definition.returnType,
+    parameters: self.definition.parameters,
+  }));
+  const best = bestOverloads<Overload & { self?: UserFunction }>(
+    [...own, ...(builtin && builtin.lowering !== 'printf' ? overloadsOf(builtin) : [])],
+    values.map(describe),
+  );
+  const ownBest = best.filter(({ self }) => self);
+  if (ownBest.length === 1 || (builtin && ownBest.length === 0)) return ownBest[0]?.self;
+  const call = `\`${definition.name}${typeList(values)}\``;
+  return checker.log.reject(
+    'type',
+    best.length === 0 ? `There is no ${call}.` : `${call} fits several overloads equally well.`,
+    span,
+  );
+}
+
+function callUserFunction(checker: Checker, self: UserFunction, values: Expression[], span: Span): Expression {
+  const { definition: callee } = self;
+  const args = convertArguments(
+    checker,
+    callee.name,
+    { result: callee.returnType, parameters: callee.parameters },
+    values,
+  );
+  checker.function?.self.calls.push({ callee: self, span });
+  const statement = { kind: 'call', callee, args, span } as const;
+  if (callee.returnType.kind !== 'void')
+    return emitWithResult(checker, statement, `${callee.name}_result`, callee.returnType);
+  checker.emit(statement);
+  return voidValue(span);
+}
+
+export function checkCall(checker: Checker, { callee, args, span }: ExpressionNodeOf<'call'>): Expression {
+  if (callee.kind !== 'name') {
+    const { type } = checkValue(checker, callee);
+    checker.log.reject('type', `Only a function can be called, but this is of type ${quoted(type)}.`, callee.span, {
+      advice: 'Is a `*` or a `;` missing?',
+    });
+  }
+  const { text: name } = callee.token;
+  const declared = lookUp(checker.scope, name);
+  const builtin = BUILTINS.get(name);
+  if (declared?.kind === 'broken') abandon();
+  if (declared && declared.kind !== 'function') {
+    const advice = builtin ? `It hides the built-in \`${name}\`. Give it another name.` : undefined;
+    checker.log.reject(
+      'type',
+      `\`${name}\` is declared on line ${declared.span.line} as something other than a function.`,
+      callee.span,
+      { advice },
+    );
+  }
+  if (!declared && !builtin) {
+    if (/^(convert|as)_half/.test(name)) rejectHalf(checker, scalar('half'), span);
+    rejectUndeclared(checker, callee.token, true);
+  }
+  const values = inOrder(checker, args, checkValue);
+  const self = declared && chooseUserFunction(checker, declared.overloads, values, span);
+  return self ? callUserFunction(checker, self, values, span) : callBuiltin(checker, builtin!, values, span);
+}

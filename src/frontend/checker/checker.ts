@@ -1,0 +1,128 @@
+/**
+ * The state of the pass that checks types and builds the IR. Checking an expression gives a pure IR expression, and
+ * appends its side effects to `out` as statements.
+ */
+import type { Fix, Span } from '../../ir/diagnostic';
+import type { ConstantDefinition, Expression, Statement, Variable } from '../../ir/tree';
+import type { Member, StructType, Type } from '../../ir/types';
+import type { Jumps } from '../control/jumps';
+import type { CaseLabel } from '../control/switches';
+import type { Log } from '../log';
+import type { BuildOptions } from '../options';
+import type { FunctionNode, TranslationUnit } from '../parser/syntax';
+import type { Preprocessor } from '../preprocessor/preprocessor';
+import type { Token } from '../preprocessor/token';
+import type { Declared, Meaning, Scope, UserFunction } from './symbols';
+
+export interface SwitchContext {
+  /** Absent where the value had an error. */
+  type?: Type;
+  labels: Map<Statement, CaseLabel>;
+  seen: Set<string>;
+}
+
+export interface FunctionContext {
+  self: UserFunction;
+  node: FunctionNode;
+  /** Its heading had an error, so its return type is not known. */
+  isBroken: boolean;
+  scope: Scope;
+  /** The statement of the body's outermost block that is being checked. */
+  outermostStatement: Span;
+  jumps: Jumps;
+  canBreak: boolean;
+  canContinue: boolean;
+  isInsideExpression: boolean;
+  switch?: SwitchContext;
+  privateSize: number;
+}
+
+export class Checker {
+  readonly programScope: Scope = { names: new Map() };
+  scope = this.programScope;
+  out: Statement[] = [];
+  function?: FunctionContext;
+  expressionDepth = 0;
+
+  /** Everything declared so far, in order. */
+  readonly declarations: Declared[] = [];
+  readonly functions: UserFunction[] = [];
+  readonly constants = new Map<Variable, ConstantDefinition>();
+  readonly strings = new Map<string, Variable>();
+  /** `extern` variables that have no definition yet. */
+  readonly externs = new Map<Variable, Declared>();
+  /** The `const` variables whose value is a constant. */
+  readonly knownValues = new Map<Variable, Expression>();
+  readonly addressTaken = new Set<Variable>();
+
+  /** How deeply each struct nests. One that is only declared is not here. */
+  readonly structDepths = new Map<StructType, number>();
+  readonly constMembers = new Set<Member>();
+  /** Structs with an error in a member, whose uses are passed over in silence. */
+  readonly brokenStructs = new Set<StructType>();
+
+  /** For each nested block with `__local` variables, the fix that moves them out. */
+  readonly localMoves = new Map<Scope, Fix>();
+  /** Names whose absence has been explained, or follows from another error. */
+  readonly excusedNames: Set<string>;
+  constantSize = 0;
+  initializerSize = 0;
+
+  constructor(
+    readonly unit: TranslationUnit,
+    readonly preprocessor: Preprocessor,
+    readonly options: BuildOptions,
+    readonly log: Log,
+  ) {
+    this.excusedNames = unit.skippedWords;
+  }
+
+  emit(statement: Statement): void {
+    this.out.push(statement);
+  }
+
+  /** Collects what the work emits in a list of its own. */
+  capture<Result>(work: () => Result, list: Statement[] = []): [Result, Statement[]] {
+    const outer = this.out;
+    this.out = list;
+    try {
+      return [work(), this.out];
+    } finally {
+      this.out = outer;
+    }
+  }
+
+  inScope<Result>(span: Span, work: () => Result): Result {
+    const parent = this.scope;
+    this.scope = { names: new Map(), parent, span };
+    try {
+      return work();
+    } finally {
+      this.scope = parent;
+    }
+  }
+
+  declare({ text: name, span }: Pick<Token, 'text' | 'span'>, meaning: Meaning): Declared {
+    const { scope } = this;
+    const old = scope.names.get(name);
+    if (old && old.kind !== 'broken' && meaning.kind !== 'broken') {
+      this.log.error('redefinition', `\`${name}\` is already declared in this scope, on line ${old.span.line}.`, span, {
+        related: [{ span: old.span, message: 'The first declaration.' }],
+      });
+    }
+    const declared: Declared = Object.assign({ name, span, scope, isUsed: false }, meaning);
+    scope.names.set(name, declared);
+    this.declarations.push(declared);
+    return declared;
+  }
+
+  textOf({ file, start, end }: Span): string {
+    return this.preprocessor.files.get(file)!.slice(start, end);
+  }
+
+  /** The user's own words for a construct in backticks, or `fallback` where they would not fit into a sentence. */
+  quote(span: Span, fallback = 'this value'): string {
+    const text = this.textOf(span);
+    return text.length > 40 || /[\n`]/.test(text) ? fallback : `\`${text}\``;
+  }
+}

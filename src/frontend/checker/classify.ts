@@ -1,0 +1,34 @@
+/** C's families of types, and its rules for bringing two to one. */
+import { elementOf, INT, isFloating, isNumeric, isSignedInteger, scalar, sizeOf, typeName } from '../../ir/types';
+import type { NumericType, ScalarType, Type } from '../../ir/types';
+import { BUILT_IN_TYPES } from '../parser/keywords';
+
+export const DOUBLE = scalar('double');
+export const SIZE_T = BUILT_IN_TYPES.get('size_t') as ScalarType;
+
+/** The length of an array that its initialiser has yet to decide. */
+export const UNSIZED = -1;
+
+export const hasAlias = (type: Type, alias: string): boolean => type.kind === 'scalar' && type.alias === alias;
+export const holds = (type: Type, name: ScalarType['name']): boolean =>
+  isNumeric(type) && elementOf(type).name === name;
+
+/** Samplers and events are numbers only inside the IR. */
+export const isOpaque = (type: Type): type is ScalarType & { alias: string } => hasAlias(type, 'sampler_t') || hasAlias(type, 'event_t');
+export const isArithmetic = (type: Type): type is NumericType => isNumeric(type) && !isOpaque(type);
+export const isIntegral = (type: Type): boolean => isArithmetic(type) && !isFloating(type);
+export const isInteger = (type: Type): boolean => type.kind === 'scalar' && isIntegral(type);
+
+export const promoted = (type: ScalarType): ScalarType => (sizeOf(type) < 4 && !isFloating(type) ? INT : type);
+
+/** In a mix of two types, the one of higher rank wins. */
+export const rankOf = (type: ScalarType): number =>
+  type.name === 'bool' ? 0 : (isFloating(type) ? 100 : 0) + 2 * sizeOf(type) - Number(isSignedInteger(type));
+
+/** The usual arithmetic conversions. */
+export function commonScalar(left: ScalarType, right: ScalarType): ScalarType {
+  const [a, b] = [promoted(left), promoted(right)];
+  return rankOf(b) > rankOf(a) ? b : a;
+}
+
+export const quoted = (type: Type): string => `\`${typeName(type).replace(`[${UNSIZED}]`, '[]')}\``;

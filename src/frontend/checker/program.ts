@@ -1,0 +1,97 @@
+/** Checks a whole source, then puts its functions in order, as a linker would. */
+import type { Program, Variable } from '../../ir/tree';
+import { visit } from '../../ir/walk';
+import { enforce } from '../limits';
+import { attempt } from '../log';
+import type { Checker } from './checker';
+import { defineFunction } from './functions';
+import type { UserFunction } from './symbols';
+import { checkAssertion, checkDeclaration } from './variables';
+
+class CallGraph {
+  /** Callees before callers. */
+  readonly ordered: UserFunction[] = [];
+  /** A call to a function without a body, in each function that leads to one. */
+  readonly missing = new Map<UserFunction, UserFunction['calls'][number]>();
+  private readonly depths = new Map<UserFunction, number>();
+  private readonly path: UserFunction[] = [];
+  private readonly recursive = new Set<UserFunction>();
+
+  constructor(private readonly checker: Checker) {}
+
+  add(self: UserFunction): number {
+    let depth = this.depths.get(self);
+    if (depth !== undefined) return depth;
+    enforce('callDepth', this.path.push(self) - 1, self.definition.span);
+    depth = 0;
+    for (const call of self.calls) {
+      if (this.path.includes(call.callee)) this.reportRecursion(call);
+      else if (call.callee.isDefined) depth = Math.max(depth, this.add(call.callee) + 1);
+      const missing = call.callee.isDefined ? this.missing.get(call.callee) : call;
+      if (missing) this.missing.set(self, missing);
+      enforce('callDepth', depth, call.span);
+    }
+    this.path.pop();
+    this.depths.set(self, depth);
+    this.ordered.push(self);
+    return depth;
+  }
+
+  private reportRecursion({ callee, span }: UserFunction['calls'][number]): void {
+    if (this.recursive.has(callee)) return;
+    this.recursive.add(callee);
+    const [first, ...through] = this.path
+      .slice(this.path.indexOf(callee))
+      .map(({ definition }) => `\`${definition.name}\``);
+    const route = through.length > 0 ? ` through ${through.join(', ')}` : '';
+    this.checker.log.error(
+      'recursion',
+      `${first} calls itself${route}. OpenCL C has no recursion, because a work-item has no call stack.`,
+      span,
+      {
+        advice: 'Use a loop, with a private array as a stack if you need one.',
+      },
+    );
+  }
+}
+
+function link(checker: Checker): Program {
+  const { log, strings, externs } = checker;
+  const graph = new CallGraph(checker);
+  for (const self of checker.functions) if (self.isDefined) graph.add(self);
+  for (const [self, { callee, span }] of graph.missing) {
+    const { name } = callee.definition;
+    // Its definition may be what an earlier error is about.
+    if (
+      !self.definition.isKernel ||
+      checker.excusedNames.has(name) ||
+      checker.programScope.names.get(name)?.kind === 'broken'
+    )
+      continue;
+    log.error('undeclared', `\`${name}\` has a prototype but no body.`, span, {
+      advice: 'Define it in this file or in a header.',
+    });
+  }
+  for (const { name, span, isUsed } of externs.values()) {
+    if (isUsed) log.error('undeclared', `\`${name}\` is \`extern\`, but nothing here gives it a value.`, span);
+  }
+  const functions = graph.ordered.filter((self) => !graph.missing.has(self)).map((self) => self.definition);
+  // Most strings are only formats, which `printf` keeps as text.
+  const unused = new Set<Variable>(strings.values());
+  if (unused.size > 0 && log.errorCount === 0) {
+    for (const { body } of functions)
+      visit(body, { place: (place) => place.kind === 'variable' && unused.delete(place.variable) });
+  }
+  const constants = [...checker.constants.values()].filter(({ variable }) => !unused.has(variable));
+  return { functions, constants, fastMath: checker.options.fastMath, files: checker.preprocessor.files };
+}
+
+/** The program is sound only if no error has been logged. */
+export function checkProgram(checker: Checker): Program {
+  for (const node of checker.unit.nodes) {
+    if (node.kind === 'function') defineFunction(checker, node);
+    else if (node.kind === 'declaration') checkDeclaration(checker, node);
+    else attempt(() => checkAssertion(checker, node));
+  }
+  return link(checker);
+}

@@ -1,0 +1,167 @@
+/** Structs, unions and enums, with OpenCL's layout. */
+import { constant } from '../../ir/build';
+import type { Span } from '../../ir/diagnostic';
+import {
+  alignmentOf,
+  arrayShape,
+  INT,
+  roundUp,
+  scalar,
+  sizeOf,
+  UINT,
+  type Member,
+  type StructType,
+  type Type,
+} from '../../ir/types';
+import { enforce } from '../limits';
+import { abandon, attempt, replace, withFix } from '../log';
+import type { Attribute, DeclarationNode, EnumNode, StructNode } from '../parser/syntax';
+import type { Token } from '../preprocessor/token';
+import { closestName } from '../spelling';
+import type { Checker } from './checker';
+import { quoted } from './classify';
+import { integerConstant } from './constants';
+import { lookUp, type Qualified } from './symbols';
+import { depthOf, derive, hasAttribute, requestedAlignment, requireComplete, resolveSpecifiers } from './types';
+
+interface Field {
+  /** Absent for a struct or union whose members count as members of the outer one. */
+  name?: Token;
+  qualified: Qualified;
+  attributes: Attribute[];
+  span: Span;
+}
+
+/** Each member that can be named, with the anonymous members on the way to it. */
+const memberPaths = new WeakMap<StructType, Map<string, Member[]>>();
+const memberSpans = new WeakMap<Member, Span>();
+
+export const membersOf = (type: StructType): ReadonlyMap<string, Member[]> => memberPaths.get(type) ?? new Map();
+export const declarationOf = (member: Member): Span | undefined => memberSpans.get(member);
+
+export function findMember(checker: Checker, type: StructType, name: Token): Member[] {
+  requireComplete(checker, type, `\`.${name.text}\``, name.span);
+  const path = membersOf(type).get(name.text);
+  if (path) return path;
+  const names = [...membersOf(type).keys()];
+  const meant = closestName(name.text, names);
+  const details = meant
+    ? {
+        advice: `Did you mean \`${meant}\`?`,
+        ...(!name.isFromMacro && withFix(`Change to ${meant}`, replace(name.span, meant))),
+      }
+    : {
+        advice: `Its members are ${names
+          .slice(0, 12)
+          .map((member) => `\`${member}\``)
+          .join(', ')}${names.length > 12 ? ' and more' : ''}.`,
+      };
+  return checker.log.reject('undeclared', `${quoted(type)} has no member \`${name.text}\`.`, name.span, details);
+}
+
+function fieldsOf(checker: Checker, { specifiers, declarators, span }: DeclarationNode): Field[] {
+  const base = resolveSpecifiers(checker, specifiers);
+  if (declarators.length === 0) {
+    const isAnonymous = specifiers.base?.kind === 'struct' && !specifiers.base.tag;
+    return isAnonymous ? [{ qualified: base, attributes: specifiers.attributes, span }] : [];
+  }
+  return declarators.map(({ name, derivations, attributes }) => {
+    const qualified = derive(checker, base, derivations, name.span);
+    requireComplete(checker, qualified.type, `The member \`${name.text}\``, name.span);
+    if (arrayShape(qualified.type).cell.kind === 'image')
+      checker.log.reject('type', 'An image cannot be a member of a struct.', name.span);
+    if (qualified.space) {
+      checker.log.error(
+        'address-space',
+        `The member \`${name.text}\` cannot have an address space: it lies wherever its struct does.`,
+        name.span,
+      );
+    }
+    return { name, qualified, attributes: [...specifiers.attributes, ...attributes], span: name.span };
+  });
+}
+
+function nameMember(checker: Checker, paths: Map<string, Member[]>, member: Member, { name, span }: Field): void {
+  const inner: Iterable<[string, Member[]]> = name ? [[name.text, []]] : membersOf(member.type as StructType);
+  for (const [text, path] of inner) {
+    if (paths.has(text)) checker.log.error('redefinition', `There is already a member \`${text}\`.`, span);
+    paths.set(text, [member, ...path]);
+  }
+  memberSpans.set(member, span);
+}
+
+function layOut(checker: Checker, type: StructType, fields: Field[], node: StructNode): void {
+  const paths = new Map<string, Member[]>();
+  const pack = node.attributes.find(({ name }) => name === 'pragma_pack')?.args[0];
+  const mostAlignment = pack ? Math.max(1, Number(integerConstant(checker, pack, 'An alignment'))) : Infinity;
+  let depth = 0;
+  for (const field of fields) {
+    const { qualified, attributes } = field;
+    const isPacked = hasAttribute(node.attributes, 'packed') || hasAttribute(attributes, 'packed');
+    const natural = isPacked ? 1 : (qualified.alignment ?? alignmentOf(qualified.type));
+    const alignment = Math.min(Math.max(natural, requestedAlignment(checker, attributes) ?? 1), mostAlignment);
+    const offset = type.isUnion ? 0 : roundUp(type.size, alignment);
+    const member: Member = { name: field.name?.text ?? `unnamed${type.members.length}`, type: qualified.type, offset };
+    type.members.push(member);
+    type.size = Math.max(type.size, offset + sizeOf(member.type));
+    type.alignment = Math.max(type.alignment, alignment);
+    depth = Math.max(depth, depthOf(checker, member.type) + 1);
+    if (qualified.isConst) checker.constMembers.add(member);
+    nameMember(checker, paths, member, field);
+  }
+  type.alignment = Math.max(type.alignment, requestedAlignment(checker, node.attributes) ?? 1);
+  type.size = roundUp(type.size, type.alignment);
+  enforce('typeSize', type.size, node.span);
+  enforce('typeDepth', depth, node.span);
+  memberPaths.set(type, paths);
+  checker.structDepths.set(type, depth);
+}
+
+export function resolveStruct(checker: Checker, node: StructNode, standsAlone: boolean): StructType {
+  const { tag, isUnion, members } = node;
+  const key = tag && `${isUnion ? 'union' : 'struct'} ${tag.text}`;
+  const old = key ? (members || standsAlone ? checker.scope.names.get(key) : lookUp(checker.scope, key)) : undefined;
+  const oldType = old?.kind === 'type' ? (old.qualified.type as StructType) : undefined;
+  let type = oldType;
+  if (!type || (members && checker.structDepths.has(type))) {
+    type = { kind: 'struct', name: tag?.text ?? '', isUnion, members: [], size: 0, alignment: 1 };
+    if (tag) checker.declare({ text: key!, span: tag.span }, { kind: 'type', qualified: { type } });
+  }
+  if (!members) return type;
+  const struct = type;
+  const fields = members.map((member) => attempt(() => fieldsOf(checker, member)));
+  const isLaidOut = attempt(() => {
+    // The members may have defined the tag again, inside itself.
+    if (checker.structDepths.has(struct))
+      checker.log.reject('redefinition', `${quoted(struct)} is defined inside itself.`, node.span);
+    if (fields.includes(undefined)) abandon();
+    if (fields.flat().length === 0)
+      checker.log.reject('unsupported', 'A struct or union needs at least one member.', node.span);
+    layOut(checker, struct, fields.flat() as Field[], node);
+    return true;
+  });
+  if (!isLaidOut) checker.brokenStructs.add(type);
+  return type;
+}
+
+/** As in clang, the constants are `int`s where they fit, and the type is unsigned unless one of them is negative. */
+export function resolveEnum(checker: Checker, { tag, enumerators }: EnumNode): Type {
+  if (!enumerators) {
+    const declared = lookUp(checker.scope, `enum ${tag!.text}`);
+    if (declared?.kind === 'type') return declared.qualified.type;
+    if (checker.excusedNames.has(tag!.text)) abandon();
+    checker.log.reject('undeclared', `\`enum ${tag!.text}\` is not declared.`, tag!.span);
+  }
+  let [next, least, most] = [0n, 0n, 0n];
+  for (const { name, value } of enumerators) {
+    next = (value && attempt(() => integerConstant(checker, value, 'The value of an enum constant'))) ?? next;
+    const type = BigInt.asIntN(32, next) === next ? INT : BigInt.asUintN(32, next) === next ? UINT : scalar('long');
+    checker.declare(name, { kind: 'value', value: constant(type, next, name.span) });
+    [least, most] = [next < least ? next : least, next > most ? next : most];
+    next++;
+  }
+  const isWide = least < -(1n << 31n) || most >= 1n << (least < 0n ? 31n : 32n);
+  const type = scalar(`${least < 0n ? '' : 'u'}${isWide ? 'long' : 'int'}`);
+  if (tag) checker.declare({ text: `enum ${tag.text}`, span: tag.span }, { kind: 'type', qualified: { type } });
+  return type;
+}

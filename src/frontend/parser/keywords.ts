@@ -1,0 +1,53 @@
+/** The reserved words, with every spelling of each, and the type names that need no declaration. */
+import { numericTypeNamed, SCALAR_NAMES, VECTOR_LENGTHS, type ImageName, type Type } from '../../ir/types';
+
+const words = (text: string): string[] => text.split(' ');
+
+export const BASIC_TYPE_WORDS = new Set(words('void bool char short int long half float double signed unsigned'));
+
+const OPENCL_QUALIFIERS = words('global local constant private kernel read_only write_only read_write');
+const GNU_SPELLED = words('const volatile restrict inline signed typeof attribute extension');
+
+/** Each word that can start a declaration, with its plain spelling. */
+export const SPECIFIER_WORDS = new Map<string, string>([
+  ...[
+    ...BASIC_TYPE_WORDS,
+    ...words('struct union enum typedef static extern register auto const volatile restrict inline'),
+  ].map((word) => [word, word] as const),
+  ...OPENCL_QUALIFIERS.flatMap((word) => [[word, word] as const, [`__${word}`, word] as const]),
+  ...GNU_SPELLED.flatMap((word) => [[`__${word}`, word] as const, [`__${word}__`, word] as const]),
+  ['_Bool', 'bool'],
+]);
+
+export const MEASURE_WORDS = new Map<string, 'sizeof' | 'alignof' | 'vec_step'>([
+  ['sizeof', 'sizeof'],
+  ['vec_step', 'vec_step'],
+  ...words('_Alignof __alignof __alignof__').map((word) => [word, 'alignof'] as const),
+]);
+
+export const STATEMENT_WORDS = words('if else for while do switch case default break continue return goto');
+
+export const KEYWORDS = new Set([...SPECIFIER_WORDS.keys(), ...MEASURE_WORDS.keys(), ...STATEMENT_WORDS]);
+
+const IMAGE_NAMES = words(
+  'image1d_t image1d_buffer_t image1d_array_t image2d_t image2d_array_t image3d_t',
+) as ImageName[];
+const ALIASES = {
+  size_t: 'uint',
+  uintptr_t: 'uint',
+  ptrdiff_t: 'int',
+  intptr_t: 'int',
+  sampler_t: 'uint',
+  event_t: 'uint',
+  cl_mem_fence_flags: 'uint',
+} as const;
+
+const vectorNames = SCALAR_NAMES.filter((name) => name !== 'bool').flatMap((name) =>
+  VECTOR_LENGTHS.map((length) => name + length),
+);
+
+export const BUILT_IN_TYPES: ReadonlyMap<string, Type> = new Map<string, Type>([
+  ...[...SCALAR_NAMES, ...vectorNames].map((name) => [name, numericTypeNamed(name)!] as const),
+  ...Object.entries(ALIASES).map(([alias, name]) => [alias, { kind: 'scalar', name, alias }] as const),
+  ...IMAGE_NAMES.map((name) => [name, { kind: 'image', name, access: 'read_only' }] as const),
+]);
