@@ -77,6 +77,7 @@ export const SIMULATOR_CODES = [
   'barrier-divergence',
   'division-by-zero',
   'async-copy',
+  'image-format',
   'bank-conflict',
   'uncoalesced-access',
   'local-not-shared',

@@ -1,0 +1,82 @@
+/** Barrier divergence: the work-items of a group do not all reach the same barrier in the same turn of its loops. */
+import type { Span } from '../../ir/diagnostic';
+import type { Statement } from '../../ir/tree';
+import type { Machine } from '../machine/machine';
+import type { Arrivals } from '../machine/scheduler';
+import { FINISHED, type Barrier, type Occasion } from '../machine/sites';
+import type { Checks } from '.';
+
+/** Work-items that stand at one place. */
+export interface Party {
+  /** Absent for those that have left the kernel. */
+  barrier?: Statement;
+  first: number;
+  size: number;
+}
+
+export interface Divergence {
+  /** Those at a barrier come first, in the order of the source. */
+  parties: Party[];
+  exit?: Statement;
+  at: Occasion;
+  /** How many groups diverged there. */
+  count: number;
+}
+
+const comesBefore = (a: Span, b: Span): boolean => a.file === b.file && a.start < b.start;
+
+function partiesOf({ barriers: ids, paths }: Arrivals, barriers: Barrier[]): Party[] {
+  const parties = new Map<string, Party>();
+  ids.forEach((id, item) => {
+    const key = id === FINISHED ? '' : `${id} ${paths[item]}`;
+    if (!parties.has(key)) parties.set(key, { barrier: barriers[id]?.statement, first: item, size: 0 });
+    parties.get(key)!.size++;
+  });
+  const position = ({ barrier }: Party): number => barrier?.span.start ?? Infinity;
+  return [...parties.values()].sort((a, b) => position(a) - position(b));
+}
+
+export class DivergenceChecker {
+  /** After the first, nothing more is to be learnt from a group's barriers. */
+  hasDiverged = false;
+  everDiverged = false;
+  private readonly findings = new Map<Statement, Divergence>();
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly checks: Checks,
+  ) {}
+
+  get found(): Divergence[] {
+    return [...this.findings.values()];
+  }
+
+  compare(arrivals: Arrivals, barriers: Barrier[]): void {
+    if (this.hasDiverged) return;
+    const { barriers: ids, paths } = arrivals;
+    let item = 1;
+    while (item < ids.length && ids[item] === ids[0] && paths[item] === paths[0]) item++;
+    if (item < ids.length) this.report(partiesOf(arrivals, barriers), arrivals.exit);
+  }
+
+  /** Races and unwritten `__local` cells in the rest of the group would only follow from the fault. */
+  giveUpGroup(span: Span): void {
+    const { races, unset } = this.checks;
+    this.hasDiverged = races.isMuted = unset.ignoresLocal = true;
+    races.confirm(({ site, earlier }) => comesBefore(site.span, span) && comesBefore(earlier.site.span, span));
+  }
+
+  private report(parties: Party[], exit?: Statement): void {
+    const { races, unset } = this.checks;
+    const barrier = parties[0].barrier!;
+    this.everDiverged = true;
+    if (unset.guessedBranch && comesBefore(unset.guessedBranch, barrier.span)) {
+      this.hasDiverged = races.isMuted = true;
+      return;
+    }
+    this.giveUpGroup(barrier.span);
+    const at = { ...this.machine.now(), item: parties[0].first };
+    if (!this.findings.has(barrier)) this.findings.set(barrier, { parties, exit, at, count: 0 });
+    this.findings.get(barrier)!.count++;
+  }
+}

@@ -1,0 +1,266 @@
+/** Data races: two work-items touch a byte, one writes, not both are atomic, and no barrier with the fence lies between. */
+import type { Severity } from '../../ir/diagnostic';
+import type { Fences } from '../../ir/tree';
+import type { PlannedBuffer, PlannedLaunch } from '../../pad/plan';
+import type { CompiledKernel } from '../compile';
+import { BYTE } from '../machine/heap';
+import type { LaunchLayout } from '../machine/layout';
+import type { Machine } from '../machine/machine';
+import { identityOf, type Region } from '../machine/region';
+import { ASYNC_COPY, type Occasion, type Site } from '../machine/sites';
+import { Clock } from './clock';
+import { ATOMIC_KINDS, Shadow, type AccessLog } from './shadow';
+import { WARP_SIZE } from './warps';
+
+/** All races between two sites on one region, with the first of them. */
+export interface Race {
+  region: Region;
+  offset: number;
+  earlier: { site: Site; group: number; item: number };
+  site: Site;
+  at: Occasion;
+  /** A hint if both write the same value, and a warning for a plain read against `cmpxchg`. */
+  severity: Severity;
+  isAcrossGroups: boolean;
+  isWithinWarps: boolean;
+  count: number;
+  /** Those of this phase, which do not count if it ends in a divergent barrier. */
+  unconfirmed: number;
+}
+
+interface Conflict {
+  region: Region;
+  cell: number;
+  log: AccessLog;
+  site: Site;
+}
+
+const CONFLICT_STEPS = 80;
+
+export class RaceChecker {
+  /** A write over another work-item's write, until the new value is there to compare. */
+  overwrite: (Conflict & { address: number; ticket: number; earlierSite: number }) | null = null;
+  /** Set for the rest of a group whose races would only follow from a fault. */
+  isMuted = false;
+  private readonly bySite = new Map<Site, Race[]>();
+  private unconfirmed: Race[] = [];
+  private readonly buffers = new Map<PlannedBuffer, Shadow>();
+  private written: Shadow[] = [];
+  private sites: Site[] = [];
+  private overwritten = new Uint8Array(128);
+  private readonly local = new Clock(false, () => this.machine.locals.forEach((region) => region.shadow?.forget()));
+  private readonly global = new Clock(true, () => this.buffers.forEach((shadow) => shadow.forget()));
+
+  constructor(private readonly machine: Machine) {}
+
+  get found(): Race[] {
+    return [...this.bySite.values()].flat().filter((race) => race.count > 0);
+  }
+
+  clockOf(region: Region): Clock {
+    return region.space === 'local' ? this.local : this.global;
+  }
+
+  startLaunch({ kernel: { parameters } }: PlannedLaunch, { facts, sites }: CompiledKernel, layout: LaunchLayout): void {
+    const { groupSize, locals } = this.machine;
+    [this.sites, this.written] = [sites, []];
+    this.local.startLaunch(groupSize, !facts.commonFences.local);
+    this.global.startLaunch(groupSize, !facts.commonFences.global);
+    for (const region of locals) region.shadow = new Shadow(region.size, this.local, true);
+    const writable = new Set(layout.arguments.filter((_, index) => facts.mayWriteThrough(parameters[index])));
+    for (const region of layout.regions) {
+      if (!region.buffer) continue;
+      const shadow = this.buffers.get(region.buffer) ?? new Shadow(region.size, this.global, false);
+      this.buffers.set(region.buffer, shadow);
+      shadow.isWritable = region.space === 'global' && writable.has(region);
+      shadow.raced = undefined;
+      if (shadow.isWritable) this.written.push(shadow);
+      if (shadow.isWritable || shadow.trustedFrom > 0) region.shadow = shadow;
+    }
+  }
+
+  startGroup(): void {
+    this.local.startGroup(this.machine.group);
+    this.global.startGroup(this.machine.group);
+    this.isMuted = false;
+    for (const { shadow } of this.machine.locals) shadow!.raced = undefined;
+  }
+
+  passBarrier(fences: Fences): void {
+    this.confirm();
+    if (fences.local) this.local.advance();
+    if (fences.global) this.global.advance();
+  }
+
+  /** Counts the races of this phase, or those of them that pass the test. */
+  confirm(isReal?: (race: Race) => boolean): void {
+    if (this.unconfirmed.length === 0) return;
+    for (const race of this.unconfirmed) {
+      if (!isReal || isReal(race)) race.count += race.unconfirmed;
+      race.unconfirmed = 0;
+    }
+    this.unconfirmed = [];
+  }
+
+  distrustWrittenBuffers(trustsThisLaunch: boolean): void {
+    const { launchStart, epochStart, groupSize } = this.global;
+    for (const shadow of this.written) shadow.trustedFrom = trustsThisLaunch ? launchStart : epochStart + groupSize;
+  }
+
+  read(region: Region, shadow: Shadow, offset: number, site: Site): void {
+    if (((offset | site.size) & shadow.mask) !== 0) shadow.narrowFor(offset, site.size);
+    if (shadow.trustedFrom !== 0) {
+      this.markUnknown(region, shadow, offset, site);
+      if (!shadow.isWritable) return;
+    }
+    const { clock, writes, shift } = shadow;
+    const reads = shadow.reads ?? (shadow.reads = shadow.newLog());
+    const own = clock.epochStart + this.machine.item;
+    let isReported = false;
+    for (let cell = offset >> shift, end = (offset + site.size) >> shift; cell < end; cell++) {
+      if (writes !== undefined) {
+        const log = writes.concurrentWith(cell, own, clock);
+        if (log !== undefined) isReported = this.conflict({ region, cell, log, site }, 'error', isReported);
+        if (!shadow.isShared) this.noteWriter(shadow, writes.tickets[cell]);
+      }
+      if (shadow.atomics !== undefined) isReported = this.meetAtomics(region, cell, own, site, isReported);
+      reads.record(cell, own, site.id, clock);
+    }
+  }
+
+  write(region: Region, shadow: Shadow, offset: number, site: Site): void {
+    if (((offset | site.size) & shadow.mask) !== 0) shadow.narrowFor(offset, site.size);
+    const { clock, reads, shift } = shadow;
+    const writes = shadow.writes ?? (shadow.writes = shadow.newLog());
+    const own = clock.epochStart + this.machine.item;
+    let isReported = false;
+    for (let cell = offset >> shift, end = (offset + site.size) >> shift; cell < end; cell++) {
+      const log = writes.concurrentWith(cell, own, clock);
+      if (log !== undefined && this.overwrite === null) this.noteOverwrite({ region, cell, log, site }, offset);
+      const reader = reads?.concurrentWith(cell, own, clock);
+      if (reader !== undefined) isReported = this.conflict({ region, cell, log: reader, site }, 'error', isReported);
+      if (shadow.atomics !== undefined) isReported = this.meetAtomics(region, cell, own, site, isReported);
+      writes.record(cell, own, site.id, clock);
+    }
+  }
+
+  atomic(region: Region, shadow: Shadow, offset: number, site: Site, expected?: number): void {
+    if (((offset | site.size) & shadow.mask) !== 0) shadow.narrowFor(offset, site.size);
+    if (shadow.trustedFrom !== 0) this.markUnknown(region, shadow, offset, site);
+    const { clock, reads, writes, shift } = shadow;
+    const swaps = expected !== undefined && this.machine.heap.words[(region.base + offset) >> 2] === (expected | 0);
+    const kind = expected === undefined ? ATOMIC_KINDS.update : swaps ? ATOMIC_KINDS.swap : ATOMIC_KINDS.failedSwap;
+    const atomics = ((shadow.atomics ??= [undefined, undefined, undefined])[kind] ??= shadow.newLog());
+    const own = clock.epochStart + this.machine.item;
+    shadow.isShared = true;
+    let isReported = false;
+    for (let cell = offset >> shift, end = (offset + site.size) >> shift; cell < end; cell++) {
+      const writer = writes?.concurrentWith(cell, own, clock);
+      const log = writer ?? (kind === ATOMIC_KINDS.failedSwap ? undefined : reads?.concurrentWith(cell, own, clock));
+      const severity = swaps && !writer ? 'warning' : 'error';
+      if (log !== undefined) isReported = this.conflict({ region, cell, log, site }, severity, isReported);
+      atomics.record(cell, own, site.id, clock);
+    }
+  }
+
+  /** An async copy may run at any time from the epoch in which it started until the wait for it ends. */
+  copy(region: Region, offset: number, site: Site, since: number): void {
+    const { shadow } = region;
+    if (!shadow) return;
+    if (((offset | site.size) & shadow.mask) !== 0) shadow.narrowFor(offset, site.size);
+    if (shadow.trustedFrom !== 0 && site.kind === 'read') this.markUnknown(region, shadow, offset, site);
+    const { clock, shift } = shadow;
+    const own = site.kind === 'read' ? (shadow.reads ??= shadow.newLog()) : (shadow.writes ??= shadow.newLog());
+    const others = [shadow.writes, site.kind === 'write' ? shadow.reads : undefined, ...(shadow.atomics ?? [])];
+    shadow.isShared = true;
+    let isReported = false;
+    for (let cell = offset >> shift, end = (offset + site.size) >> shift; cell < end; cell++) {
+      const log = others.find((log) => log && (log.tickets[cell] >= since || clock.isConcurrent(log.tickets[cell], 0)));
+      if (log) isReported = this.conflict({ region, cell, log, site }, 'error', isReported, ASYNC_COPY);
+      own.record(cell, clock.groupStart, site.id, clock);
+    }
+  }
+
+  compareWrites(): void {
+    const { overwrite, overwritten } = this;
+    if (overwrite === null) return;
+    const { bytes, unset } = this.machine.heap;
+    const { address, site, ticket, earlierSite } = overwrite;
+    let isSame = true;
+    for (let at = 0; at < site.size; at++) isSame &&= overwritten[at] === bytes[address + at];
+    this.overwrite = null;
+    if (unset[address] >= BYTE.unknown) return;
+    this.report(overwrite, ticket, earlierSite, isSame ? 'hint' : 'error', this.machine.item);
+  }
+
+  private noteOverwrite(conflict: Conflict, offset: number): void {
+    const { region, cell, log, site } = conflict;
+    const { bytes } = this.machine.heap;
+    const address = region.base + offset;
+    if (site.size > this.overwritten.length) this.overwritten = new Uint8Array(site.size);
+    for (let at = 0; at < site.size; at++) this.overwritten[at] = bytes[address + at];
+    this.overwrite = { region, cell, log, site, address, ticket: log.tickets[cell], earlierSite: log.sites[cell] };
+  }
+
+  private noteWriter(shadow: Shadow, ticket: number): void {
+    const { groupStart, groupSize } = shadow.clock;
+    if (ticket > groupStart && (ticket - groupStart - 1) % groupSize !== this.machine.item) shadow.isShared = true;
+  }
+
+  private meetAtomics(region: Region, cell: number, own: number, site: Site, isReported: boolean): boolean {
+    const { atomics, clock } = region.shadow!;
+    const lastKind = site.kind === 'read' ? ATOMIC_KINDS.swap : ATOMIC_KINDS.failedSwap;
+    for (let kind = 0; kind <= lastKind; kind++) {
+      const log = atomics![kind]?.concurrentWith(cell, own, clock);
+      const severity = site.kind === 'read' && kind === ATOMIC_KINDS.swap ? 'warning' : 'error';
+      if (log) return this.conflict({ region, cell, log, site }, severity, isReported);
+    }
+    return isReported;
+  }
+
+  private markUnknown(region: Region, { writes, shift, trustedFrom }: Shadow, offset: number, site: Site): void {
+    const { unset } = this.machine.heap;
+    for (let at = offset; at < offset + site.size; at++) {
+      if (writes === undefined || writes.tickets[at >> shift] < trustedFrom) unset[region.base + at] = BYTE.unknown;
+    }
+  }
+
+  /** An access counts once, however many cells it covers. Gives true, the new value of `isReported`. */
+  private conflict(conflict: Conflict, severity: Severity, isReported: boolean, item = this.machine.item): true {
+    const { region, cell, log } = conflict;
+    region.shadow!.isShared = true;
+    if (severity === 'error') region.shadow!.markRaced(cell);
+    if (!isReported) this.report(conflict, log.tickets[cell], log.sites[cell], severity, item);
+    return true;
+  }
+
+  private report(
+    { region, cell, site }: Conflict,
+    ticket: number,
+    siteId: number,
+    severity: Severity,
+    item: number,
+  ): void {
+    const { clock, shift } = region.shadow!;
+    this.machine.fuel -= CONFLICT_STEPS;
+    if (this.isMuted) return;
+    const [earlierSite, isAcrossGroups] = [this.sites[siteId], ticket < clock.groupStart];
+    if (!this.bySite.has(site)) this.bySite.set(site, []);
+    const races = this.bySite.get(site)!;
+    let race = races.find(
+      (known) =>
+        known.earlier.site === earlierSite &&
+        known.severity === severity &&
+        known.isAcrossGroups === isAcrossGroups &&
+        identityOf(known.region) === identityOf(region),
+    );
+    if (!race) {
+      const earlier = { site: earlierSite, ...clock.ownerOf(ticket) };
+      const first = { region, offset: cell << shift, earlier, site, at: { ...this.machine.now(), item } };
+      race = { ...first, severity, isAcrossGroups, isWithinWarps: !isAcrossGroups, count: 0, unconfirmed: 0 };
+      races.push(race);
+    }
+    race.isWithinWarps &&= Math.floor(clock.ownerOf(ticket).item / WARP_SIZE) === Math.floor(item / WARP_SIZE);
+    if (race.unconfirmed++ === 0) this.unconfirmed.push(race);
+  }
+}

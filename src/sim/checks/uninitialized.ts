@@ -1,0 +1,210 @@
+/**
+ * Values that nobody wrote. Reading one is no fault yet: it gives the value a taint, a number that names the read, and
+ * the taint travels with all that is computed from it. It is reported where it decides a branch, chooses a cell, is
+ * printed, or reaches global memory.
+ */
+import type { Span } from '../../ir/diagnostic';
+import type { Variable } from '../../ir/tree';
+import { isNumeric, elementOf, sizeOf } from '../../ir/types';
+import { BYTE, SCRATCH_SIZE } from '../machine/heap';
+import type { Machine } from '../machine/machine';
+import { createRegion, identityOf, type Identity, type Region } from '../machine/region';
+import type { Occasion, Site } from '../machine/sites';
+import { isPadding } from './padding';
+
+/** Taints that name no read. 0 is a value that was written. */
+export const NEVER_ASSIGNED = -1;
+export const UNKNOWN = -2;
+export const FAULTED = -3;
+
+export type Use = 'branch' | 'index' | 'print' | 'store';
+
+export interface UnsetRead {
+  site: Site;
+  region: Region;
+  offset: number;
+  size: number;
+  at: Occasion;
+  use?: { kind: Use; span: Span; item: number };
+}
+
+/** All that came of the unwritten cells of one region. */
+export interface UnsetFinding {
+  first: UnsetRead;
+  /** One for each site. */
+  reads: Map<Site, UnsetRead>;
+  count: number;
+  /** The `__local` regions that the first one's group read, and that nothing had written. */
+  unfilled: Region[];
+}
+
+/** Ends a group whose path depends on what the groups left out would have written. */
+export class UnknownValue extends Error {}
+
+/** A taint is a site's id and a slot in that site's ring of recent reads. */
+const RING_SIZE = 1 << 14;
+const READ_STEPS = 60;
+
+/** Reads that were used, and that a racing write may still explain. */
+class Suspects {
+  readonly bySite = new Map<Site, { reads: UnsetRead[]; more: number }>();
+
+  add(read: UnsetRead): void {
+    const entry = this.bySite.get(read.site);
+    if (!entry) this.bySite.set(read.site, { reads: [read], more: 0 });
+    else if (entry.reads.length < RING_SIZE) entry.reads.push(read);
+    else entry.more++;
+  }
+}
+
+export class UnsetChecker {
+  /** The earliest branch in the source that a tainted value has decided in this group. */
+  guessedBranch: Span | undefined = undefined;
+  /** Set for a group whose `__local` memory lacks writes because of another fault. */
+  ignoresLocal = false;
+  private readonly findings = new Map<Identity, UnsetFinding>();
+  private readonly excused = new Set<Identity>();
+  private rings: { reads: UnsetRead[]; next: number }[] = [];
+  private readonly inGroup = new Suspects();
+  private readonly inLaunch = new Suspects();
+  /** For each tainted byte of local and private memory. */
+  private taints?: Int32Array;
+  private readonly variables = new Map<Variable, Region>();
+
+  constructor(private readonly machine: Machine) {}
+
+  get found(): UnsetFinding[] {
+    return [...this.findings].filter(([identity]) => !this.excused.has(identity)).map(([, finding]) => finding);
+  }
+
+  /** A write that was meant for this region went astray. */
+  excuse(region: Region): void {
+    this.excused.add(identityOf(region));
+  }
+
+  startLaunch(): void {
+    this.rings = [];
+  }
+
+  startGroup(): void {
+    this.guessedBranch = undefined;
+    this.ignoresLocal = false;
+  }
+
+  finishGroup(): void {
+    if (this.inGroup.bySite.size > 0) this.judge(this.inGroup);
+  }
+
+  finishLaunch(): void {
+    this.judge(this.inLaunch);
+  }
+
+  /** The taint of the scalar at an address. */
+  read(region: Region, address: number, size: number, site: Site): number {
+    const { unset } = this.machine.heap;
+    for (let at = address; at < address + size; at++) {
+      if (unset[at] === BYTE.set) continue;
+      if (unset[at] !== BYTE.neverWritten) return this.taintAt(at);
+      const start = this.machine.heapAddress(region, 0);
+      if (!isPadding(region.type, at - start, 'every')) return this.newTaint(site, region, address - start, size);
+    }
+    return 0;
+  }
+
+  /** For a variable that is not in memory. */
+  readVariable(variable: Variable, lane: number, site: Site): number {
+    const { name, type } = variable;
+    if (!this.variables.has(variable)) {
+      const extent = { size: sizeOf(type), base: 0, address: 0 };
+      this.variables.set(variable, createRegion({ space: 'private', name, type, variable, ...extent }));
+    }
+    const size = sizeOf(isNumeric(type) ? elementOf(type) : type);
+    return this.newTaint(site, this.variables.get(variable)!, lane * size, size);
+  }
+
+  write(address: number, size: number, taint: number, site: Site): void {
+    if (address < SCRATCH_SIZE) return;
+    const { heap, layout } = this.machine;
+    let state = taint === UNKNOWN ? BYTE.unknown : taint === FAULTED ? BYTE.faulted : taint && BYTE.tainted;
+    if (state === BYTE.tainted && site.space === 'global') {
+      this.use(taint, 'store', site.span);
+      state = BYTE.faulted;
+    }
+    for (let at = address; at < address + size; at++) {
+      heap.unset[at] = state;
+      if (state !== BYTE.tainted) continue;
+      this.taints ??= new Int32Array(heap.bytes.length - layout.allocator.end);
+      this.taints[at - layout.allocator.end] = taint;
+    }
+  }
+
+  /** Comes before the bytes of a struct, an array or an element of an async copy are moved. */
+  copy(to: number, toSite: Site, region: Region, from: number, fromSite: Site): void {
+    if (from < SCRATCH_SIZE) return this.write(to, toSite.size, FAULTED, toSite);
+    if (to < SCRATCH_SIZE) return;
+    const { unset } = this.machine.heap;
+    const start = this.machine.heapAddress(region, 0);
+    let unwritten = 0;
+    for (let at = 0; at < toSite.size; at++) {
+      const state = unset[from + at];
+      if (state !== BYTE.neverWritten || (at & 3) === 0) unwritten = 0;
+      if (state === BYTE.set || isPadding(toSite.type, at, 'any')) unset[to + at] = BYTE.set;
+      else if (state !== BYTE.neverWritten) this.write(to + at, 1, this.taintAt(from + at), toSite);
+      else this.write(to + at, 1, (unwritten ||= this.newTaint(fromSite, region, from + at - start, 0)), toSite);
+    }
+  }
+
+  requireKnown(taint: number): void {
+    if (taint === UNKNOWN) throw new UnknownValue();
+  }
+
+  use(taint: number, kind: Use, span: Span): void {
+    this.machine.fuel -= 10;
+    if (kind === 'branch' || kind === 'index') this.requireKnown(taint);
+    if (kind === 'branch' && span.start < (this.guessedBranch?.start ?? Infinity)) this.guessedBranch = span;
+    if (taint < 0) return;
+    const read = this.rings[(taint - 1) & 0xffff].reads[(taint - 1) >> 16];
+    if (read.use) return;
+    read.use = { kind, span, item: this.machine.item };
+    (read.region.buffer ? this.inLaunch : this.inGroup).add(read);
+  }
+
+  private taintAt(address: number): number {
+    const state = this.machine.heap.unset[address];
+    if (state === BYTE.tainted) return this.taints![address - this.machine.layout.allocator.end];
+    return state === BYTE.unknown ? UNKNOWN : FAULTED;
+  }
+
+  private newTaint(site: Site, region: Region, offset: number, size: number): number {
+    this.machine.fuel -= READ_STEPS;
+    const ring = (this.rings[site.id] ??= { reads: [], next: 0 });
+    const slot = ring.next;
+    ring.next = (slot + 1) % RING_SIZE;
+    ring.reads[slot] = { site, region, offset, size, at: this.machine.now(), use: undefined };
+    return ((slot << 16) | site.id) + 1;
+  }
+
+  private isExplained({ region, offset, size }: UnsetRead): boolean {
+    if (region.space === 'local' && this.ignoresLocal) return true;
+    return region.shadow?.raced?.subarray(offset, offset + (size || 1)).includes(1) ?? false;
+  }
+
+  private judge({ bySite }: Suspects): void {
+    for (const { reads, more } of bySite.values()) {
+      const guilty = reads.filter((read) => !this.isExplained(read));
+      for (const read of guilty) this.convict(read, read === guilty.at(-1) ? 1 + more : 1);
+    }
+    bySite.clear();
+  }
+
+  private convict(read: UnsetRead, count: number): void {
+    let finding = this.findings.get(identityOf(read.region));
+    if (!finding) {
+      const unfilled = this.machine.locals.filter(({ shadow }) => shadow?.reads && !shadow.writes && !shadow.atomics);
+      finding = { first: read, reads: new Map(), count: 0, unfilled };
+      this.findings.set(identityOf(read.region), finding);
+    }
+    finding.count += count;
+    if (!finding.reads.has(read.site)) finding.reads.set(read.site, read);
+  }
+}

@@ -1,0 +1,151 @@
+/**
+ * How well a warp's accesses suit the hardware. The n-th time that each work-item of a warp passes a site between two
+ * barriers makes one request. Only a few requests are looked at, in the first group and from the middle one on.
+ */
+import type { PlannedLaunch } from '../../pad/plan';
+import type { Machine } from '../machine/machine';
+import type { Region } from '../machine/region';
+import { groupsIn } from '../machine/run';
+import type { Occasion, Site } from '../machine/sites';
+
+export const WARP_SIZE = 32;
+export const BANKS = 32;
+export const BANK_WIDTH = 4;
+/** Global memory is fetched in aligned pieces of this many bytes. */
+export const SECTOR_SIZE = 32;
+
+const REQUESTS_PER_SITE = 32;
+const TURNS_PER_WARP = 4;
+/** Fewer sectors than this are not worth a hint. */
+const MANY_SECTORS = 8;
+
+interface Touch {
+  region: Region;
+  offset: number;
+  size: number;
+  item: number;
+}
+
+export interface Example {
+  /** Two work-items' accesses that show the trouble. */
+  touches: [Touch, Touch];
+  at: Occasion;
+  /** The turns that the banks need, or the sectors fetched. */
+  cost: number;
+  /** What the same bytes would cost at best. */
+  ideal: number;
+}
+
+export interface WarpProfile {
+  site: Site;
+  requests: number;
+  poorRequests: number;
+  worst?: Example;
+  /** For local memory. */
+  ways: number;
+  /** For global memory. */
+  bytesUsed: number;
+  bytesFetched: number;
+}
+
+function unitsOf(touches: Touch[], unit: number): Map<number, Touch> {
+  const units = new Map<number, Touch>();
+  for (const touch of touches) {
+    const start = touch.region.base + touch.offset;
+    for (let at = start - (start % unit); at < start + touch.size; at += unit) {
+      if (!units.has(at / unit)) units.set(at / unit, touch);
+    }
+  }
+  return units;
+}
+
+/** A request is poor if a quarter of its words have to wait. Reading one word together is a broadcast, and free. */
+function judgeBanks(profile: WarpProfile, touches: Touch[]): Omit<Example, 'at'> | undefined {
+  const words = unitsOf(touches, BANK_WIDTH);
+  const banks: Touch[][] = [];
+  words.forEach((touch, word) => (banks[word % BANKS] ??= []).push(touch));
+  const ideal = Math.ceil(Math.max(words.size / BANKS, Math.min(4, touches[0].size / BANK_WIDTH)));
+  const busiest = banks.reduce((a, b) => (b.length > a.length ? b : a));
+  const waiting = banks.reduce((sum, bank) => sum + Math.max(0, bank.length - ideal), 0);
+  profile.ways = Math.max(profile.ways, Math.ceil(busiest.length / ideal));
+  return waiting * 4 >= words.size ? { touches: [busiest[0], busiest[1]], cost: busiest.length, ideal } : undefined;
+}
+
+/** A request is poor if it uses at most half of what it fetches. */
+function judgeSectors(profile: WarpProfile, touches: Touch[]): Omit<Example, 'at'> | undefined {
+  const sectors = unitsOf(touches, SECTOR_SIZE).size;
+  const used = new Set(touches.map(({ region, offset }) => region.base + offset)).size * touches[0].size;
+  profile.bytesUsed += Math.min(used, sectors * SECTOR_SIZE);
+  profile.bytesFetched += sectors * SECTOR_SIZE;
+  const other = touches.find(({ item, offset }) => item !== touches[0].item && offset !== touches[0].offset);
+  if (!other || sectors < MANY_SECTORS || used * 2 > sectors * SECTOR_SIZE) return undefined;
+  return { touches: [touches[0], other], cost: sectors, ideal: Math.ceil(used / SECTOR_SIZE) };
+}
+
+export class WarpSampler {
+  readonly profiles = new Map<Site, WarpProfile>();
+  /** The current warp's requests, and how far each site has got with its current work-item. */
+  private readonly open = new Map<Site, { requests: Touch[][]; item: number; turn: number }>();
+  private warp = 0;
+  private sites: Site[] = [];
+  private padLaunch = -1;
+  private sampleFrom: number[] = [];
+
+  constructor(private readonly machine: Machine) {}
+
+  startLaunch(launch: PlannedLaunch, sites: Site[]): void {
+    this.open.clear();
+    this.sampleFrom = launch.padLaunch === this.padLaunch ? [] : [0, Math.ceil(groupsIn(launch) / 2)];
+    [this.sites, this.padLaunch] = [sites, launch.padLaunch];
+  }
+
+  startGroup(): void {
+    if (this.sampleFrom.length === 0 || this.machine.group < this.sampleFrom[0]) return;
+    this.sampleFrom.shift();
+    for (const site of this.sites) {
+      if (site.place && (site.space === 'local' || site.space === 'global')) site.samplesLeft = REQUESTS_PER_SITE;
+    }
+  }
+
+  record(site: Site, region: Region, offset: number): void {
+    const { item } = this.machine;
+    const warp = Math.floor(item / WARP_SIZE);
+    if (warp !== this.warp) this.flush();
+    this.warp = warp;
+    let entry = this.open.get(site);
+    if (!entry) this.open.set(site, (entry = { requests: [], item, turn: 0 }));
+    if (entry.item !== item) [entry.item, entry.turn] = [item, 0];
+    if (entry.turn < TURNS_PER_WARP)
+      (entry.requests[entry.turn++] ??= []).push({ region, offset, size: site.size, item });
+  }
+
+  flush(): void {
+    if (this.open.size === 0) return;
+    // The lanes of a `vload4` are sites of their own with one span, but the hardware fetches them together.
+    const pooled = new Map<Site | string, { site: Site; requests: Touch[][] }>();
+    for (const [site, { requests }] of this.open) {
+      site.samplesLeft -= requests.length;
+      const key = site.space === 'global' ? `${site.kind} ${site.size} ${site.span.start} ${site.span.end}` : site;
+      const pool = pooled.get(key);
+      if (pool) requests.forEach((touches, turn) => (pool.requests[turn] ??= []).push(...touches));
+      else pooled.set(key, { site, requests });
+    }
+    this.open.clear();
+    pooled.forEach(({ site, requests }) => requests.forEach((touches) => this.judge(site, touches)));
+  }
+
+  private judge(site: Site, touches: Touch[]): void {
+    if (!this.profiles.has(site)) {
+      this.profiles.set(site, { site, requests: 0, poorRequests: 0, ways: 1, bytesUsed: 0, bytesFetched: 0 });
+    }
+    const profile = this.profiles.get(site)!;
+    if (site.size === 0) return;
+    const example = (site.space === 'local' ? judgeBanks : judgeSectors)(profile, touches);
+    profile.requests++;
+    if (!example) return;
+    profile.poorRequests++;
+    const { worst } = profile;
+    if (worst && worst.cost / worst.ideal >= example.cost / example.ideal) return;
+    profile.worst = { ...example, at: { ...this.machine.now(), item: example.touches[0].item } };
+  }
+}

@@ -1,0 +1,187 @@
+/**
+ * Code for one access to memory. It first turns a region and an offset into an address in the heap, which is where
+ * the checks happen; an access that is not allowed gets an address in the scratch area.
+ */
+import type { Place } from '../../ir/tree';
+import { alignmentOf, elementOf, isNumeric, laneCount, sizeOf, UINT, type ScalarType } from '../../ir/types';
+import { SINK, ZEROS } from '../machine/heap';
+import type { Region } from '../machine/region';
+import type { AccessKind } from '../machine/sites';
+import type { Emitter } from './emitter';
+import { pointerAt } from './expressions';
+import { CLEAN, type Lanes } from './values';
+
+export interface Location {
+  place: Place;
+  /** Known if the place is part of a variable, and not reached through a pointer. */
+  variable?: Region;
+  region: string;
+  offset: string;
+  /** Of the pointer and the indices. */
+  taint: string;
+  /** What the types promise about the offset. */
+  alignment: number;
+  /** Of the arrays on the way, outermost first. */
+  indices: { value: string; length: number }[];
+}
+
+export interface Access {
+  location: Location;
+  address: string;
+  site: string;
+}
+
+const STEPS = { shared: 12, private: 3 };
+
+/** The heap's view for each scalar, and its name in the methods of a `DataView`. `half` is never loaded as such. */
+const VIEWS = {
+  bool: 'Uint8',
+  char: 'Int8',
+  uchar: 'Uint8',
+  short: 'Int16',
+  ushort: 'Uint16',
+  half: 'Uint16',
+  int: 'Int32',
+  uint: 'Uint32',
+  long: 'BigInt64',
+  ulong: 'BigUint64',
+  float: 'Float32',
+  double: 'Float64',
+};
+
+function checkedAddress(emitter: Emitter, location: Location, kind: AccessKind, site: string, extra: string): string {
+  const { place, variable, region, offset, taint, indices } = location;
+  const operands = `${region},${offset},${site}`;
+  let code = `C.${kind}(${operands}${extra})`;
+  if (place.space === 'private') {
+    const isSafe = variable && !emitter.mode.isObserved;
+    code = isSafe ? `(${site}.count++,M.frame+${variable.base}+${offset})` : `C.accessPrivate(${operands})`;
+  }
+  const strays = indices
+    .filter(({ value, length }) => !(Number(value) < length) && length < Infinity)
+    .map(({ value, length }) => `${value}>>>0>=${length}`);
+  if (strays.length > 0) {
+    code = `${strays.join('||')}?C.bounds.strayIndex(${operands},[${indices.map(({ value }) => value)}]):${code}`;
+  }
+  return taint === CLEAN ? code : `${taint}?C.accessBlindly(${operands},${taint}):${code}`;
+}
+
+function uncheckedAddress({ place, region, offset }: Location, kind: AccessKind): string {
+  const isInside = `${offset}>=0&&${offset}<=${region}.size-${sizeOf(place.type)}`;
+  const base = `${place.space === 'private' ? 'M.frame+' : ''}${region}.base`;
+  return `${isInside}?${base}+${offset}:${kind === 'read' ? ZEROS : SINK}`;
+}
+
+/** `expected` is what a `cmpxchg` compares with. */
+export function emitAccess(emitter: Emitter, location: Location, kind: AccessKind, expected?: string): Access {
+  const { place } = location;
+  const { space, span, type } = place;
+  const steps = space === 'private' ? STEPS.private : STEPS.shared;
+  if (!emitter.mode.isChecked) {
+    return { location, site: 'null', address: emitter.temporary(uncheckedAddress(location, kind), steps) };
+  }
+  const alignmentMask = Math.min(location.alignment, alignmentOf(type)) - 1;
+  const site = emitter.site({ kind, space, span, type, place, alignmentMask });
+  const code = checkedAddress(emitter, location, kind, site, expected ? `,${expected}` : '');
+  return { location, site, address: emitter.temporary(code, steps) };
+}
+
+/** Tells the observer, if there is one. */
+export function showAccess(emitter: Emitter, access: Access, event: 'load' | 'store', taints: string[]): void {
+  if (!emitter.mode.isObserved) return;
+  const { location, address, site } = access;
+  emitter.line(`O.${event}(${location.region},${location.offset},${address},${site},${emitter.anyTaint(taints)});`);
+}
+
+/** Two writes of one value are told apart from a real race once the value is in place. */
+export function finishWrite(emitter: Emitter, access: Access, taints: string[]): void {
+  const { space } = access.location.place;
+  if (emitter.mode.isChecked && space !== 'private')
+    emitter.line('if(C.races.overwrite!==null)C.races.compareWrites();');
+  showAccess(emitter, access, 'store', taints);
+}
+
+/** One scalar of an access. */
+class Cell {
+  private readonly size: number;
+  private readonly address: string;
+  private readonly isAligned: boolean;
+
+  constructor(
+    private readonly access: Access,
+    private readonly type: ScalarType,
+    lane: number,
+  ) {
+    this.size = sizeOf(type);
+    this.address = lane === 0 ? access.address : `${access.address}+${lane * this.size}`;
+    this.isAligned = access.location.alignment >= this.size;
+  }
+
+  read(): string {
+    const view = VIEWS[this.type.name];
+    const code = this.isAligned ? this.entry(view) : `DATA.get${view}(${this.address},true)`;
+    return this.type.name === 'bool' ? `${code}===0?0:1` : code;
+  }
+
+  write(value: string): string {
+    const view = VIEWS[this.type.name];
+    return this.isAligned ? `${this.entry(view)}=${value};` : `DATA.set${view}(${this.address},${value},true);`;
+  }
+
+  readTaint(): string {
+    const { location, site } = this.access;
+    const trace = `C.unset.read(${location.region},${this.address},${this.size},${site})`;
+    return this.isAligned ? `${this.unsetEntries().join('|')}?${trace}:0` : trace;
+  }
+
+  writeTaint(taint: string): string {
+    const mark = `C.unset.write(${this.address},${this.size},${taint},${this.access.site});`;
+    if (!this.isAligned) return mark;
+    const clear = `${this.unsetEntries().join('=')}=0;`;
+    return taint === CLEAN ? clear : `if(${taint})${mark}else ${clear}`;
+  }
+
+  private entry(view: string): string {
+    return `${view}[${this.size === 1 ? this.address : `${this.address}>>${Math.log2(this.size)}`}]`;
+  }
+
+  private unsetEntries(): string[] {
+    if (this.size < 8) return [this.entry(`UNSET${this.size}`)];
+    return [`UNSET4[${this.address}>>2]`, `UNSET4[${this.address}+4>>2]`];
+  }
+}
+
+function cellsOf(access: Access, withPadding = false): Cell[] {
+  const { type } = access.location.place;
+  if (!isNumeric(type)) return [new Cell(access, UINT, 0)];
+  const length = withPadding && laneCount(type) === 3 ? 4 : laneCount(type);
+  return Array.from({ length }, (_, lane) => new Cell(access, elementOf(type), lane));
+}
+
+export function readCells(emitter: Emitter, access: Access): Lanes {
+  const cells = cellsOf(access);
+  const slots = cells.map((cell) => emitter.temporary(cell.read()));
+  const taints = cells.map((cell) => (emitter.mode.isChecked ? emitter.temporary(cell.readTaint(), 0) : CLEAN));
+  showAccess(emitter, access, 'load', taints);
+  return { slots, taints };
+}
+
+export function writeCells(emitter: Emitter, access: Access, { slots, taints }: Lanes): void {
+  cellsOf(access, true).forEach((cell, lane) => {
+    if (lane < slots.length) emitter.line(cell.write(slots[lane]), 1);
+    if (emitter.mode.isChecked) emitter.line(cell.writeTaint(taints[lane] ?? CLEAN));
+  });
+  finishWrite(emitter, access, taints);
+}
+
+export function readMemory(emitter: Emitter, location: Location): Lanes {
+  const { type } = location.place;
+  const value = readCells(emitter, emitAccess(emitter, location, 'read'));
+  if (isNumeric(type)) return value;
+  return { ...value, slots: pointerAt(emitter, value.slots[0], type.kind === 'pointer' ? type : { space: 'global' }) };
+}
+
+export function writeMemory(emitter: Emitter, location: Location, value: Lanes): void {
+  const slots = isNumeric(location.place.type) ? value.slots : [emitter.temporary(`M.addresses.of(${value.slots})`)];
+  writeCells(emitter, emitAccess(emitter, location, 'write'), { slots, taints: value.taints });
+}

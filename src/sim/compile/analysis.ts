@@ -1,0 +1,196 @@
+/** What must be known about a kernel and its callees before any code is written for them. */
+import type { Expression, Fences, FunctionDefinition, Place, Statement, Variable } from '../../ir/tree';
+import type { Type } from '../../ir/types';
+import { outermostPlace, someStatement, visit, visiting } from '../../ir/walk';
+import { isAggregate } from './values';
+
+/** A variable, the value that a function returns, or any value that comes out of memory. */
+type Holder = Variable | FunctionDefinition | 'memory';
+
+export interface KernelFacts {
+  /** Callees first. */
+  functions: FunctionDefinition[];
+  /** Private variables that need an address. The rest become JavaScript variables. */
+  inMemory: Set<Variable>;
+  assigned: Set<Variable>;
+  /** Declared without a value. */
+  declaredUnset: Set<Holder>;
+  /** Those that may hold a value nobody wrote. Only they carry a taint. */
+  mayBeUnset: Set<Holder>;
+  mayWriteThrough: (parameter: Variable) => boolean;
+  /** Whether a work-item can be suspended within the statements. */
+  suspends: (body: Statement[]) => boolean;
+  /** The fences that every barrier has. */
+  commonFences: Fences;
+}
+
+/** Ignores the order of statements, so it errs only towards "may". */
+class FlowGraph {
+  private readonly edges = new Map<Holder, Holder[]>();
+
+  add(from: Holder, to: Holder): void {
+    const targets = this.edges.get(from);
+    if (targets) targets.push(to);
+    else this.edges.set(from, [to]);
+  }
+
+  reachableFrom(starts: Holder[]): Set<Holder> {
+    const reached = new Set(starts);
+    for (const holder of reached) this.edges.get(holder)?.forEach((next) => reached.add(next));
+    return reached;
+  }
+}
+
+const mayHoldPointer = (type: Type): boolean => type.kind === 'pointer' || type.kind === 'image';
+
+export function calledFrom(kernel: FunctionDefinition): Set<FunctionDefinition> {
+  const called = new Set([kernel]);
+  for (const { body } of called) visit(body, { statement: (node) => node.kind === 'call' && called.add(node.callee) });
+  return called;
+}
+
+function variablesInMemory(functions: FunctionDefinition[], all: boolean): Set<Variable> {
+  const inMemory = new Set<Variable>();
+  const addByType = (variable: Variable): unknown => (all || isAggregate(variable.type)) && inMemory.add(variable);
+  const addRoot = (place: Place): void => {
+    const root = outermostPlace(place);
+    if (root.kind === 'variable') inMemory.add(root.variable);
+  };
+  for (const { parameters, body } of functions) {
+    parameters.forEach(addByType);
+    visit(body, {
+      statement: (node) => node.kind === 'declare' && addByType(node.variable),
+      expression: (node) => node.kind === 'address' && addRoot(node.place),
+      place: (place) => (place.kind === 'element' || place.space !== 'private') && addRoot(place),
+    });
+  }
+  return inMemory;
+}
+
+/** Follows values forwards, for taints, and pointers backwards, from the writes to the parameters that they use. */
+class Flows {
+  readonly assigned = new Set<Variable>();
+  readonly values = new FlowGraph();
+  readonly unsetAtFirst: Holder[] = ['memory'];
+  readonly pointers = new FlowGraph();
+  readonly writtenThrough: Holder[] = [];
+
+  constructor(private readonly inMemory: Set<Variable>) {}
+
+  addFunction(definition: FunctionDefinition): void {
+    if (definition.body.at(-1)?.kind !== 'return') this.unsetAtFirst.push(definition);
+    visit(definition.body, { statement: (statement) => this.addStatement(statement, definition) });
+  }
+
+  private addStatement(statement: Statement, definition: FunctionDefinition): void {
+    switch (statement.kind) {
+      case 'declare':
+        if (statement.initial) this.flow(statement.initial, statement.variable);
+        else if (!statement.variable.isTemporary) this.unsetAtFirst.push(statement.variable);
+        return;
+      case 'store': {
+        const root = outermostPlace(statement.place);
+        if (root.kind === 'deref') return this.writeThrough(root.pointer);
+        this.assigned.add(root.variable);
+        return this.flow(statement.value, root.variable);
+      }
+      case 'call':
+        statement.args.forEach((argument, index) => this.flow(argument, statement.callee.parameters[index]));
+        return this.receive(statement.callee, statement.result);
+      case 'atomic':
+        this.writeThrough(statement.pointer);
+        return this.receive('memory', statement.result);
+      case 'asyncCopy':
+        return this.writeThrough(statement.destination);
+      case 'imageWrite':
+        return this.writeThrough(statement.image);
+      case 'return':
+        return statement.value && this.flow(statement.value, definition);
+    }
+  }
+
+  private receive(source: Holder, result?: Variable): void {
+    if (!result) return;
+    this.assigned.add(result);
+    this.values.add(source, result);
+    this.pointers.add(result, source);
+  }
+
+  private holderOf(place: Place): Holder {
+    const root = outermostPlace(place);
+    return root.kind === 'variable' && !this.inMemory.has(root.variable) ? root.variable : 'memory';
+  }
+
+  private flow(value: Expression, target: Holder): void {
+    const expression = (node: Expression): void => {
+      if (node.kind === 'load') this.values.add(this.holderOf(node.place), target);
+      if (node.kind === 'imageRead') this.values.add('memory', target);
+    };
+    visiting({ expression }).expression(value);
+    if (mayHoldPointer(value.type)) this.pointerSources(value).forEach((source) => this.pointers.add(target, source));
+  }
+
+  private writeThrough(pointer: Expression): void {
+    const { type } = pointer;
+    if (type.kind !== 'pointer' || type.space === 'global') this.writtenThrough.push(...this.pointerSources(pointer));
+  }
+
+  private pointerSources(pointer: Expression): Holder[] {
+    switch (pointer.kind) {
+      case 'load':
+        return [this.holderOf(pointer.place)];
+      case 'address': {
+        const root = outermostPlace(pointer.place);
+        return root.kind === 'deref' ? this.pointerSources(root.pointer) : [];
+      }
+      case 'offset':
+        return this.pointerSources(pointer.pointer);
+      case 'cast':
+        return pointer.value.type.kind === 'pointer' ? this.pointerSources(pointer.value) : ['memory'];
+      case 'conditional':
+        return [...this.pointerSources(pointer.ifTrue), ...this.pointerSources(pointer.ifFalse)];
+      default:
+        return pointer.kind === 'zero' ? [] : ['memory'];
+    }
+  }
+}
+
+function commonFences(functions: FunctionDefinition[]): Fences {
+  const hasBarrierWithout = (fence: keyof Fences): boolean =>
+    functions.some(({ body }) =>
+      someStatement(body, (node) => node.kind === 'waitEvents' || (node.kind === 'barrier' && !node.fences[fence])),
+    );
+  return { local: !hasBarrierWithout('local'), global: !hasBarrierWithout('global') };
+}
+
+export function analyse(
+  kernel: FunctionDefinition,
+  allFunctions: FunctionDefinition[],
+  options: { keepsAllInMemory: boolean; pausesAt?: (statement: Statement) => boolean },
+): KernelFacts {
+  const called = calledFrom(kernel);
+  const functions = allFunctions.filter((definition) => called.has(definition));
+  const inMemory = variablesInMemory(functions, options.keepsAllInMemory);
+  const flows = new Flows(inMemory);
+  functions.forEach((definition) => flows.addFunction(definition));
+  const written = flows.pointers.reachableFrom(flows.writtenThrough);
+
+  const suspending = new Set<FunctionDefinition>();
+  const suspendsAt = (node: Statement): boolean =>
+    node.kind === 'call'
+      ? suspending.has(node.callee)
+      : node.kind === 'barrier' || node.kind === 'waitEvents' || Boolean(options.pausesAt?.(node));
+  const suspends = (body: Statement[]): boolean => someStatement(body, suspendsAt);
+  for (const definition of functions) if (suspends(definition.body)) suspending.add(definition);
+
+  return {
+    functions,
+    inMemory,
+    assigned: flows.assigned,
+    declaredUnset: new Set(flows.unsetAtFirst),
+    mayBeUnset: flows.values.reachableFrom(flows.unsetAtFirst),
+    mayWriteThrough: (parameter) => written.has(parameter) || written.has('memory'),
+    suspends,
+    commonFences: commonFences(functions),
+  };
+}

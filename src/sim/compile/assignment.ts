@@ -1,0 +1,70 @@
+/** Assignment of any type. Arrays and structs go from place to place in the heap, with their unset bytes. */
+import { load, variablePlace } from '../../ir/build';
+import type { Expression, ExpressionOf, Place, Variable } from '../../ir/tree';
+import { sizeOf, type ArrayType, type StructType } from '../../ir/types';
+import { emitAccess, finishWrite, showAccess, writeMemory, type Location } from './access';
+import type { Emitter } from './emitter';
+import { emitDecision, emitExpression } from './expressions';
+import { emitStore, locate, shifted } from './places';
+import { isAggregate } from './values';
+
+export const stepsToFill = (bytes: number): number => 20 + (bytes >> 3);
+
+function copy(emitter: Emitter, target: Location, source: Location): void {
+  const size = sizeOf(target.place.type);
+  const from = emitAccess(emitter, source, 'read');
+  showAccess(emitter, from, 'load', []);
+  const to = emitAccess(emitter, target, 'write');
+  if (emitter.mode.isChecked) {
+    emitter.line(`C.unset.copy(${to.address},${to.site},${source.region},${from.address},${from.site});`, size);
+  }
+  emitter.line(`M.heap.copy(${to.address},${from.address},${size});`, stepsToFill(size));
+  finishWrite(emitter, to, []);
+}
+
+function clear(emitter: Emitter, target: Location): void {
+  const size = sizeOf(target.place.type);
+  const access = emitAccess(emitter, target, 'write');
+  emitter.line(`M.heap.clear(${access.address},${size},true);`, stepsToFill(size));
+  finishWrite(emitter, access, []);
+}
+
+function build(emitter: Emitter, target: Location, { type, parts, unionMember }: ExpressionOf<'compose'>): void {
+  clear(emitter, target);
+  parts.forEach((part, index) => {
+    const offset =
+      type.kind === 'array'
+        ? index * sizeOf((type as ArrayType).element)
+        : (unionMember ?? (type as StructType).members[index]).offset;
+    const location = shifted(emitter, target, { ...target.place, type: part.type }, offset);
+    // A block for each part lets a long initialiser reuse its temporaries.
+    emitter.line('{');
+    if (isAggregate(part.type)) assignAggregate(emitter, location, part, true);
+    else writeMemory(emitter, location, emitExpression(emitter, part));
+    emitter.line('}');
+  });
+}
+
+function assignAggregate(emitter: Emitter, target: Location, value: Expression, isNew: boolean): void {
+  if (value.kind === 'load') return copy(emitter, target, locate(emitter, value.place));
+  if (value.kind === 'conditional') {
+    emitter.line(`if(${emitDecision(emitter, value.condition)}){`);
+    assignAggregate(emitter, target, value.ifTrue, isNew);
+    emitter.line('}else{');
+    assignAggregate(emitter, target, value.ifFalse, isNew);
+    return emitter.line('}');
+  }
+  if (value.kind !== 'compose') return clear(emitter, target);
+  if (isNew) return build(emitter, target, value);
+  // The parts may be read from the target.
+  const whole: Variable = { name: '', type: value.type, space: 'private', span: value.span, isTemporary: true };
+  const place = variablePlace(whole, value.span);
+  build(emitter, locate(emitter, place), value);
+  assignAggregate(emitter, target, load(place), false);
+}
+
+/** `isNew` promises that the value does not depend on the place. */
+export function emitAssignment(emitter: Emitter, place: Place, value: Expression, isNew = false): void {
+  if (isAggregate(place.type)) assignAggregate(emitter, locate(emitter, place), value, isNew);
+  else emitStore(emitter, place, () => emitExpression(emitter, value));
+}

@@ -1,0 +1,86 @@
+/** Turns a kernel into JavaScript that runs one work-item: a generator if it can stop at a barrier, else a function. */
+import { load, variablePlace } from '../../ir/build';
+import type { FunctionDefinition, Program, Statement, Variable } from '../../ir/tree';
+import type { KernelLayout } from '../machine/layout';
+import type { Machine } from '../machine/machine';
+import { NULL_REGION } from '../machine/region';
+import type { Barrier, Site } from '../machine/sites';
+import { analyse, type KernelFacts } from './analysis';
+import { emitAssignment } from './assignment';
+import { emitFunction } from './calls';
+import { Emitter, type Mode } from './emitter';
+import { emitStore } from './places';
+import { declareInMemory } from './statements';
+import { CLEAN, isAggregate, zeroOf } from './values';
+
+export type { Mode };
+
+/** Yields the path by which it came to each barrier, and gives the `return` by which it left. */
+export type WorkItem = Generator<number, Statement | undefined, void>;
+
+export interface KernelCode {
+  /** Takes the slots of every argument that is not a struct, in order. */
+  setArguments: (slots: unknown[]) => void;
+  start: () => WorkItem | undefined;
+}
+
+export interface CompiledKernel {
+  facts: KernelFacts;
+  layout: KernelLayout;
+  sites: Site[];
+  barriers: Barrier[];
+  suspends: boolean;
+  link: (machine: Machine) => KernelCode;
+}
+
+const PRELUDE = `'use strict';
+const {fround,imul}=Math,C=M.checks,O=M.observation,RANGE=M.range,LOCAL_IDS=M.localIds;
+const {DATA,Int8,Uint8,Int16,Uint16,Int32,Uint32,BigInt64,BigUint64,Float32,Float64,UNSET1,UNSET2,UNSET4}=M.heap.views;
+const RETURNED=[],RETURNED_FLOATS=new Float64Array(16),RETURNED_TAINTS=new Int32Array(16);`;
+
+/** Arguments are shared by all work-items, which copy only those that they change. Returns the names of the slots. */
+function receiveArgument(emitter: Emitter, parameter: Variable): string[] {
+  const { facts, layout } = emitter;
+  const place = variablePlace(parameter, parameter.span);
+  const isInMemory = facts.inMemory.has(parameter);
+  if (isInMemory) declareInMemory(emitter, parameter, true);
+  if (isAggregate(parameter.type)) {
+    emitAssignment(emitter, place, load(variablePlace(layout.argumentOf(parameter), parameter.span)), true);
+    return [];
+  }
+  const zero = zeroOf(parameter.type);
+  const value = { slots: zero.slots.map(() => emitter.name('a')), taints: zero.taints.map(() => CLEAN) };
+  if (isInMemory || facts.assigned.has(parameter)) emitStore(emitter, place, () => value);
+  else emitter.registers.set(parameter, value);
+  return value.slots;
+}
+
+export function compileKernel(
+  kernel: FunctionDefinition,
+  program: Program,
+  layout: KernelLayout,
+  mode: Mode,
+): CompiledKernel {
+  const keepsAllInMemory = Boolean(mode.isObserved);
+  const facts = analyse(kernel, program.functions, { keepsAllInMemory, pausesAt: mode.pausesAt });
+  facts.functions.forEach(({ localVariables }) => localVariables.forEach((variable) => layout.regionOf(variable)));
+  const emitter = new Emitter(mode, facts, layout);
+  let slots: string[] = [];
+  const receiveArguments = (): void => {
+    slots = kernel.parameters.flatMap((parameter) => receiveArgument(emitter, parameter));
+  };
+  const functions = facts.functions.map((definition) =>
+    emitFunction(emitter, definition, definition === kernel ? receiveArguments : undefined),
+  );
+  const source = [
+    PRELUDE,
+    ...emitter.table.map((_, index) => `const k${index}=TABLE[${index}];`),
+    ...slots.map((slot) => `var ${slot};`),
+    ...functions,
+    `return {setArguments(slots){[${slots}]=slots;},start:f${facts.functions.indexOf(kernel)}};`,
+  ].join('\n');
+  const factory = new Function('M', 'TABLE', 'NULL', source);
+  const { sites, barriers, table } = emitter;
+  const link = (machine: Machine): KernelCode => factory(machine, table, NULL_REGION);
+  return { facts, layout, sites, barriers, suspends: facts.suspends(kernel.body), link };
+}

@@ -1,0 +1,134 @@
+/** Code that finds a place, and reads or writes it. */
+import type { Place, PlaceOf, Variable } from '../../ir/tree';
+import { alignmentOf, elementOf, sizeOf, withLanes, type NumericType } from '../../ir/types';
+import { NEVER_ASSIGNED } from '../checks/uninitialized';
+import { readMemory, writeMemory, type Location } from './access';
+import { assignments, type Emitter } from './emitter';
+import { emitForAddress } from './expressions';
+import { CLEAN, joinLanes, pickLanes, type Lanes } from './values';
+
+/** The place that the statement being written stores to, so that `x[i] += y` works out `i` once. */
+const storeTargets = new WeakMap<Emitter, Location>();
+
+const lowestBit = (value: number): number => value & -value || Infinity;
+
+/** The offset does not wrap, so an index that is far too large is out of bounds rather than back in them. */
+export function movedOffset(emitter: Emitter, offset: string, index: string, stride: number): string {
+  if (index === '0') return offset;
+  return emitter.temporary(`${offset === '0' ? '' : `${offset}+`}(${index}|0)*${stride}`);
+}
+
+export function shifted(emitter: Emitter, base: Location, place: Place, bytes: number): Location {
+  const offset = movedOffset(emitter, base.offset, String(bytes), 1);
+  return { ...base, place, offset, alignment: Math.min(base.alignment, lowestBit(bytes)) };
+}
+
+/** `struct { int n; float data[1]; }` behind a pointer stands for an array of any length. */
+function isOpenEnded(array: Place, location: Location): boolean {
+  if (array.kind !== 'member' || location.variable || array.type.kind !== 'array') return false;
+  return array.type.length <= 1 && array.base.type.kind === 'struct' && array.base.type.members.at(-1) === array.member;
+}
+
+function locateElement(emitter: Emitter, place: PlaceOf<'element'>): Location {
+  const base = locate(emitter, place.base);
+  const { slots, taints } = emitForAddress(emitter, place.index);
+  const stride = sizeOf(place.type);
+  const length = isOpenEnded(place.base, base) ? Infinity : (place.base.type as { length: number }).length;
+  return {
+    ...base,
+    place,
+    offset: movedOffset(emitter, base.offset, slots[0], stride),
+    taint: emitter.anyTaint([base.taint, taints[0]]),
+    alignment: Math.min(base.alignment, lowestBit(stride)),
+    indices: [...base.indices, { value: slots[0], length }],
+  };
+}
+
+export function locate(emitter: Emitter, place: Place): Location {
+  const target = storeTargets.get(emitter);
+  if (target?.place === place) return target;
+  const alignment = alignmentOf(place.type);
+  switch (place.kind) {
+    case 'variable': {
+      const variable = emitter.layout.regionOf(place.variable);
+      return { place, variable, region: emitter.share(variable), offset: '0', taint: CLEAN, alignment, indices: [] };
+    }
+    case 'deref': {
+      const { slots, taints } = emitForAddress(emitter, place.pointer);
+      return { place, region: slots[0], offset: slots[1], taint: taints[0], alignment, indices: [] };
+    }
+    case 'member':
+      return shifted(emitter, locate(emitter, place.base), place, place.member.offset);
+    case 'element':
+      return locateElement(emitter, place);
+    case 'lanes':
+      return shifted(emitter, locate(emitter, place.base), place, place.lanes[0] * laneSize(place));
+  }
+}
+
+const laneSize = (place: Place): number => sizeOf(elementOf(place.type as NumericType));
+const wholeOf = (place: Place): Place => (place.kind === 'lanes' ? place.base : place);
+
+function registerIn(emitter: Emitter, place: Place): Variable | undefined {
+  const whole = wholeOf(place);
+  return whole.kind === 'variable' && !emitter.facts.inMemory.has(whole.variable) ? whole.variable : undefined;
+}
+
+/** One access for each lane, or one for all if they are neighbours in order and fill a type. */
+function locateLanes(emitter: Emitter, place: PlaceOf<'lanes'>): Location[] {
+  const base = locate(emitter, place.base);
+  const { lanes } = place;
+  const size = laneSize(place);
+  const isRun = lanes.length !== 3 && lanes.every((lane, index) => lane === lanes[0] + index);
+  return (isRun ? [lanes] : lanes.map((lane) => [lane])).map((run) => {
+    const type = withLanes(elementOf(place.type as NumericType), run.length);
+    const location = shifted(emitter, base, { ...place, lanes: run, type }, run[0] * size);
+    return { ...location, alignment: Math.min(location.alignment, size) };
+  });
+}
+
+function readRegister(emitter: Emitter, variable: Variable, place: Place): Lanes {
+  const register = emitter.register(variable);
+  const value = place.kind === 'lanes' ? pickLanes(register, place.lanes, place.type) : register;
+  if (!emitter.facts.declaredUnset.has(variable) || !emitter.mode.isChecked) return value;
+  const site = emitter.site({ kind: 'read', space: 'private', span: place.span, type: place.type, place });
+  const taints = value.taints.map((taint, index) => {
+    const lane = place.kind === 'lanes' ? place.lanes[index] : index;
+    const origin = `C.unset.readVariable(${emitter.share(variable)},${lane},${site})`;
+    return emitter.temporary(`${taint}===${NEVER_ASSIGNED}?${origin}:${taint}`, 0);
+  });
+  return { slots: value.slots, taints };
+}
+
+function writeRegister(emitter: Emitter, variable: Variable, place: Place, value: Lanes): void {
+  const register = emitter.register(variable);
+  // In `v = v.yx`, a lane must be read before it is replaced.
+  const own = new Set([...register.slots, ...register.taints]);
+  const keep = (name: string): string => (name !== CLEAN && own.has(name) ? emitter.temporary(name, 0) : name);
+  const source = { slots: value.slots.map(keep), taints: value.taints.map(keep) };
+  if (place.kind !== 'lanes') return emitter.line(assignments(register, source), 1);
+  place.lanes.forEach((lane, index) => {
+    if (lane >= register.slots.length) return;
+    emitter.line(assignments(pickLanes(register, [lane], place.type), pickLanes(source, [index], place.type)), 1);
+  });
+}
+
+export function emitLoad(emitter: Emitter, place: Place): Lanes {
+  const variable = registerIn(emitter, place);
+  if (variable) return readRegister(emitter, variable, place);
+  if (place.kind !== 'lanes') return readMemory(emitter, locate(emitter, place));
+  return joinLanes(locateLanes(emitter, place).map((location) => readMemory(emitter, location)));
+}
+
+/** Finds the place first, and then calls `emitValue`. */
+export function emitStore(emitter: Emitter, place: Place, emitValue: () => Lanes): void {
+  const variable = registerIn(emitter, place);
+  if (variable) return writeRegister(emitter, variable, place, emitValue());
+  const whole = locate(emitter, wholeOf(place));
+  storeTargets.set(emitter, whole);
+  const value = emitValue();
+  const locations = place.kind === 'lanes' ? locateLanes(emitter, place) : [whole];
+  storeTargets.delete(emitter);
+  if (locations.length === 1) return writeMemory(emitter, locations[0], value);
+  locations.forEach((location, index) => writeMemory(emitter, location, pickLanes(value, [index], place.type)));
+}

@@ -1,0 +1,66 @@
+/** Says what was checked, and why a run ended early. */
+import type { Diagnostic } from '../../ir/diagnostic';
+import { grouped } from '../../pad/words';
+import type { Plan } from '../../pad/plan';
+import type { StepLimitReached } from '../machine/steps';
+import type { CheckedLaunch } from '../result';
+import { isWhole, type Coverage } from '../sampling';
+import { capitalised, counted, lineOf, listed, Scene } from './names';
+
+const LAUNCHES_NAMED = 3;
+const RANGES_NAMED = 10;
+
+function describeLaunch(
+  { kernel, groupsChecked, groupsInLaunch, ranges }: CheckedLaunch,
+  index: number,
+  total: number,
+): string {
+  const names = ranges.map(([first, last]) => (first === last ? `${first}` : `${first}–${last}`));
+  if (names.length > RANGES_NAMED) names.splice(RANGES_NAMED - 2, names.length - RANGES_NAMED + 1, '…');
+  const launch = total > 1 ? `launch ${index + 1} (\`${kernel}\`)` : `\`${kernel}\``;
+  const which = names.length > 0 ? ` (${names.join(', ')})` : '';
+  return `${grouped(groupsChecked)} of the ${counted(groupsInLaunch, 'group')} of ${launch}${which}`;
+}
+
+export function describeExtent({ launches, abandoned }: Coverage): string {
+  const partial = launches.flatMap((launch, index) => (isWhole(launch) ? [] : { launch, index }));
+  if (partial.length === 0) {
+    const items = launches.reduce((sum, launch) => sum + launch.itemsChecked, 0);
+    return items === 1 ? 'Checked the one work-item.' : `Checked all ${counted(items, 'work-item')}.`;
+  }
+  const parts = partial
+    .slice(0, LAUNCHES_NAMED)
+    .map(({ launch, index }) => describeLaunch(launch, index, launches.length));
+  const rest = partial.slice(LAUNCHES_NAMED).map(({ launch }) => launch.groupsChecked);
+  const whole = launches.length - partial.length;
+  if (rest.length > 0)
+    parts.push(
+      `${counted(
+        rest.reduce((a, b) => a + b),
+        'group',
+      )} of ${grouped(rest.length)} more`,
+    );
+  if (whole > 0) parts.push(whole === 1 ? 'all of the other launch' : `all of the ${grouped(whole)} other launches`);
+  const reason = ` ${capitalised(counted(abandoned, 'more group'))} could not be followed, as their path depends on groups that were left out.`;
+  return `Checked ${listed(parts)}.${abandoned > 0 ? reason : ''}`;
+}
+
+/** `isConsequence` makes it a warning, where another finding is why the loop does not end. */
+export function describeStepLimit(
+  { at, loop, limit }: StepLimitReached,
+  plan: Plan,
+  isConsequence: boolean,
+): Diagnostic {
+  const scene = new Scene(plan, at);
+  const span = loop?.statement.span ?? scene.launch.kernel.span;
+  const where = loop ? `the loop on ${lineOf(span)}` : `\`${scene.launch.kernel.name}\``;
+  return {
+    code: 'step-limit',
+    severity: isConsequence ? 'warning' : 'error',
+    message: `${capitalised(scene.globalItem())} was still in ${where} at the limit of ${counted(limit, 'step')}, so the run was stopped.`,
+    span,
+    advice:
+      'Check that the condition can become false: an unsigned counter is never below 0, and 0 stays 0 when doubled. A work-item must not wait in a loop for another, which may not run until it has finished.',
+    moment: scene.moment([[at.item, span]]),
+  };
+}

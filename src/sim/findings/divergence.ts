@@ -1,0 +1,77 @@
+/** Says who waits at a barrier, and where the others went. */
+import type { Diagnostic, Span } from '../../ir/diagnostic';
+import type { Statement } from '../../ir/tree';
+import { volume } from '../../ir/launch';
+import { grouped } from '../../pad/words';
+import type { Plan } from '../../pad/plan';
+import type { Divergence, Party } from '../checks/divergence';
+import { lineOf, relatedLines, Scene } from './names';
+import type { Positions } from './positions';
+
+const MOVE_OUT = 'Keep the condition around the work, and move the barrier out of it.';
+
+/** The conditions around a statement, innermost first. */
+function guardsOf(statement: Statement | undefined, positions: Positions): { span: Span; isLoop: boolean }[] {
+  return positions.ancestryThroughCalls(statement).flatMap((outer) => {
+    if (outer.kind === 'switch') return { span: outer.value.span, isLoop: false };
+    return 'condition' in outer ? { span: outer.condition.span, isLoop: outer.kind === 'loop' } : [];
+  });
+}
+
+function whereOthersWent(barrier: Statement, other: Party, exit: Statement | undefined, isInLoop: boolean): string[] {
+  if (other.barrier === barrier) {
+    return [
+      'reaches it in another turn of a loop, or through another call',
+      'Every work-item must reach a barrier in the same turn. Take it out of any condition that differs between them.',
+    ];
+  }
+  if (exit && !other.barrier && exit.span.start < barrier.span.start) {
+    return [
+      `has returned on ${lineOf(exit.span)}`,
+      'Do not return before a barrier. Put the bounds check around the reads and writes, and let every work-item reach the barrier.',
+    ];
+  }
+  const advice = isInLoop
+    ? 'Give the loop the same number of turns in every work-item, and put the condition around the work inside it.'
+    : MOVE_OUT;
+  return [
+    other.barrier ? `waits at another, on ${lineOf(other.barrier.span)}` : 'finishes without reaching it',
+    advice,
+  ];
+}
+
+export function describeDivergence(
+  { parties, exit, at, count }: Divergence,
+  plan: Plan,
+  positions: Positions,
+): Diagnostic {
+  const scene = new Scene(plan, at);
+  // The barrier under the most conditions is the one that some skip.
+  const depth = ({ barrier }: Party): number => guardsOf(barrier, positions).length;
+  const waiting = parties.reduce((deepest, party) => (depth(party) > depth(deepest) ? party : deepest));
+  const other = parties.find((party) => party !== waiting)!;
+  const barrier = waiting.barrier!;
+  const [guard] = guardsOf(barrier, positions);
+  const [fate, advice] = whereOthersWent(barrier, other, exit, guard?.isLoop);
+  const otherSpan = other.barrier?.span ?? exit?.span;
+  const what = barrier.kind === 'barrier' ? 'the barrier' : '`wait_group_events`';
+  const share = `${grouped(waiting.size)} of ${grouped(volume(scene.launch.localSize))} work-items`;
+  const related = [
+    ...(otherSpan ? [{ span: otherSpan, message: other.barrier ? 'Others wait here' : 'Others leave here' }] : []),
+    ...(guard ? [{ span: guard.span, message: 'The barrier is under this condition' }] : []),
+  ];
+  const items: [number, Span][] = [
+    [waiting.first, barrier.span],
+    [other.first, otherSpan ?? guard?.span ?? barrier.span],
+  ];
+  return {
+    code: 'barrier-divergence',
+    severity: 'error',
+    message: `Only ${share} of ${scene.groupName()} reach ${what} on ${lineOf(barrier.span)} together: ${scene.localItem(waiting.first)} waits there, while ${scene.localItem(other.first)} ${fate}. A real device may hang, or go on with wrong data.`,
+    span: barrier.span,
+    related: relatedLines(barrier.span, related),
+    advice,
+    count,
+    moment: scene.moment(items),
+  };
+}

@@ -1,0 +1,64 @@
+/** All that the checkers found, as diagnostics: errors first, each kind in the order of the source. */
+import { hasErrors, type Diagnostic } from '../../ir/diagnostic';
+import { grouped } from '../../pad/words';
+import type { Plan } from '../../pad/plan';
+import type { Misuse } from '../checks/misuses';
+import { MAX_OUTPUT } from '../machine/output';
+import type { Run } from '../machine/run';
+import { investigate } from '../rerun';
+import { isWhole, type Coverage } from '../sampling';
+import { describeBounds } from './bounds';
+import { describeExtent, describeStepLimit } from './coverage';
+import { describeDivergence } from './divergence';
+import { describePartialWarps, describeUnshared, describeWarps } from './hints';
+import { Scene } from './names';
+import { Positions } from './positions';
+import { describeRace, gatherRaces, RANKS } from './races';
+import { describeUnset } from './uninitialized';
+
+function describeMisuse(
+  { code, severity = 'error', message, advice, span, at, count }: Misuse,
+  plan: Plan,
+): Diagnostic {
+  const scene = new Scene(plan, at);
+  const text = message((item) => scene.globalItem(item));
+  return { code, severity, message: text, span, advice, count, moment: scene.moment([[at.item, span]]) };
+}
+
+function describeFaults(run: Run, coverage: Coverage, rerunsRaces: boolean): Diagnostic[] {
+  const { plan, machine } = run;
+  const { bounds, races, unset, divergence, misuses } = machine.checks!;
+  const positions = new Positions(plan.program);
+  let mistakes = gatherRaces(races.found);
+  if (rerunsRaces && !coverage.stepLimit) mistakes = investigate(mistakes, run, coverage, positions);
+  const faults = [
+    ...describeBounds(bounds.found, plan),
+    ...divergence.found.map((found) => describeDivergence(found, plan, positions)),
+    ...mistakes.map((mistake) => describeRace(mistake, plan, positions)),
+    ...describeUnset(unset.found, plan),
+    ...misuses.found.map((misuse) => describeMisuse(misuse, plan)),
+  ];
+  if (coverage.stepLimit) {
+    faults.push(describeStepLimit(coverage.stepLimit, plan, unset.guessedBranch !== undefined && hasErrors(faults)));
+  }
+  if (machine.output.overflow) {
+    const message = `\`printf\` has reached the limit of ${grouped(MAX_OUTPUT)} characters, and the rest is left out.`;
+    faults.push({ code: 'limit', severity: 'warning', message, span: machine.output.overflow });
+  }
+  return faults;
+}
+
+export function describeFindings(run: Run, coverage: Coverage, rerunsRaces: boolean): Diagnostic[] {
+  const { plan, machine } = run;
+  const { warps, sharing } = machine.checks!;
+  const diagnostics = describeFaults(run, coverage, rerunsRaces);
+  // With a fault in the way, who reads what says little about the kernel that was meant.
+  if (!hasErrors(diagnostics)) diagnostics.push(...sharing.found.map(describeUnshared));
+  diagnostics.push(...describeWarps(warps.profiles.values(), plan), ...describePartialWarps(plan));
+  if (!coverage.stepLimit && !coverage.launches.every(isWhole)) {
+    const message = `This run is too large to check whole. ${describeExtent(coverage)}`;
+    diagnostics.push({ code: 'partly-checked', severity: 'hint', message });
+  }
+  const position = ({ span }: Diagnostic): number => span?.start ?? Number.MAX_SAFE_INTEGER;
+  return diagnostics.sort((a, b) => RANKS[a.severity] - RANKS[b.severity] || position(a) - position(b));
+}

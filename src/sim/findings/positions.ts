@@ -1,0 +1,47 @@
+/** Where statements stand among the others. */
+import type { FunctionDefinition, Program, Statement } from '../../ir/tree';
+import { bodiesOf } from '../../ir/walk';
+
+export interface Position {
+  definition: FunctionDefinition;
+  /** The statement that holds the list, unless it is the function's body. */
+  parent?: Statement;
+  list: Statement[];
+  index: number;
+}
+
+export class Positions {
+  readonly all = new Map<Statement, Position>();
+
+  constructor({ functions }: Program) {
+    for (const definition of functions) this.add(definition, definition.body);
+  }
+
+  /** The statement and those around it in its function, innermost first. */
+  ancestry(statement: Statement | undefined): Statement[] {
+    const chain: Statement[] = [];
+    for (let next = statement; next; next = this.all.get(next)?.parent) chain.push(next);
+    return chain;
+  }
+
+  /** The same, followed by that of each call that leads there. */
+  ancestryThroughCalls(statement: Statement | undefined): Statement[] {
+    const chain = new Set(this.ancestry(statement));
+    for (const member of chain) {
+      const { parent, definition } = this.all.get(member) ?? {};
+      if (parent) continue;
+      for (const call of this.all.keys()) {
+        if (call.kind === 'call' && call.callee === definition)
+          this.ancestry(call).forEach((outer) => chain.add(outer));
+      }
+    }
+    return [...chain];
+  }
+
+  private add(definition: FunctionDefinition, list: Statement[], parent?: Statement): void {
+    list.forEach((statement, index) => {
+      this.all.set(statement, { definition, parent, list, index });
+      for (const body of bodiesOf(statement)) this.add(definition, body, statement);
+    });
+  }
+}

@@ -1,0 +1,257 @@
+/** Gathers races into mistakes, and says for each what happened and which of the classic causes it has. */
+import type { Diagnostic, Severity, Span } from '../../ir/diagnostic';
+import { volume } from '../../ir/launch';
+import type { Expression, Place, Statement } from '../../ir/tree';
+import { elementOf, isNumeric } from '../../ir/types';
+import { someStatement, visiting } from '../../ir/walk';
+import type { Plan } from '../../pad/plan';
+import type { Race } from '../checks/races';
+import { WARP_SIZE } from '../checks/warps';
+import { identityOf } from '../machine/region';
+import { ASYNC_COPY, type Site } from '../machine/sites';
+import type { Cure } from '../rerun/cure';
+import { accessNote, capitalised, cellName, lineOf, listed, relatedLines, Scene, VERBS } from './names';
+import type { Positions } from './positions';
+
+/** Races with one cause. The first is the one to tell of. */
+export interface RaceMistake {
+  races: Race[];
+  cure?: Cure;
+  proof?: Diagnostic['proof'];
+}
+
+type Words = { story?: string; cause: string; advice: string };
+
+export const RANKS: Record<Severity, number> = { error: 0, warning: 1, hint: 2 };
+
+export const sitesOf = ({ site, earlier }: Race): Site[] => [earlier.site, site];
+const isOverwrite = (race: Race): boolean => sitesOf(race).every(({ kind }) => kind === 'write');
+
+/** As in `total += x`. */
+const isUpdate = ({ statement, place }: Site): boolean =>
+  statement?.kind === 'store' && statement.place === place && reads(statement.value, place);
+
+function reads(value: Expression, target: Place): boolean {
+  let isRead = false;
+  visiting({ place: (place) => (isRead ||= place === target) }).expression(value);
+  return isRead;
+}
+
+const isLostUpdate = (race: Race): boolean => sitesOf(race).every(isUpdate);
+
+/** Races belong together if they share a region and a statement, or if they are between the same two lines. */
+export function gatherRaces(found: Race[]): RaceMistake[] {
+  const inOrder = [...found].sort(
+    (a, b) =>
+      RANKS[a.severity] - RANKS[b.severity] ||
+      a.at.launch - b.at.launch ||
+      Number(a.isAcrossGroups) - Number(b.isAcrossGroups) ||
+      Number(isLostUpdate(b)) - Number(isLostUpdate(a)),
+  );
+  const regionIds = new Map(found.map(({ region }, index) => [identityOf(region), index]));
+  const owners = new Map<string, RaceMistake>();
+  const mistakes: RaceMistake[] = [];
+  for (const race of inOrder) {
+    const lines = sitesOf(race).map(({ span }) => lineOf(span));
+    const keys = lines.map((line) => `${regionIds.get(identityOf(race.region))} ${line}`);
+    keys.push(`${race.severity} ${lines.sort()}`);
+    const [mistake = { races: [] }, ...joined] = mistakes.filter((known) =>
+      keys.some((key) => owners.get(key) === known),
+    );
+    if (mistake.races.length === 0) mistakes.push(mistake);
+    for (const other of joined) {
+      mistake.races.push(...mistakes.splice(mistakes.indexOf(other), 1)[0].races);
+      owners.forEach((owner, key) => owner === other && owners.set(key, mistake));
+    }
+    mistake.races.push(race);
+    keys.forEach((key) => owners.set(key, mistake));
+  }
+  return mistakes.map(({ races }) => ({ races: races.filter(({ severity }) => severity === races[0].severity) }));
+}
+
+class RaceStory {
+  private readonly race: Race;
+  private readonly scene: Scene;
+  /** The one that writes comes first. */
+  private readonly sides: { site: Site; who: string; item: number; group: number }[];
+  private readonly fence: string;
+
+  constructor(
+    private readonly mistake: RaceMistake,
+    plan: Plan,
+    private readonly positions: Positions,
+  ) {
+    const race = (this.race = mistake.races[0]);
+    const scene = (this.scene = new Scene(plan, race.at));
+    const sides = [race.earlier, { site: race.site, ...race.at }].map(({ site, item, group }) => {
+      const name = race.region.space === 'local' ? scene.localItem(item) : scene.globalItem(item, group);
+      return { site, item, group, who: race.isAcrossGroups ? `${name} (in ${scene.groupName(group)})` : name };
+    });
+    this.sides = race.earlier.site.kind === 'read' ? sides.reverse() : sides;
+    this.fence = race.region.space === 'local' ? 'CLK_LOCAL_MEM_FENCE' : 'CLK_GLOBAL_MEM_FENCE';
+  }
+
+  tell(): Diagnostic {
+    const { race, scene, sides, mistake } = this;
+    const { region, offset, severity } = race;
+    const { span } = sides[0].site;
+    const cell = cellName(region, offset, Math.min(...sides.map(({ site }) => site.size)));
+    const { story = this.plainStory(), cause, advice } = this.explain();
+    const names = new Set(mistake.races.map((other) => `\`${other.region.name}\``));
+    names.delete(`\`${region.name}\``);
+    const { proof, cure } = mistake;
+    const message = [
+      `${severity === 'error' ? 'Race' : 'Harmless race'} on ${cell}${region.space === 'local' ? scene.ofGroup.replace('of', 'in') : ''}.`,
+      capitalised(story),
+      cause,
+      names.size > 0 && `The same goes for ${listed([...names])}.`,
+      proof &&
+        `In another legal order, \`${proof.buffer}[${proof.index}]\` is ${proof.second} instead of ${proof.first}.`,
+    ];
+    const notes = mistake.races.flatMap((other) => sitesOf(other).map((site) => accessNote(site, other.region)));
+    const present = sides.filter(({ group }) => group === race.at.group);
+    return {
+      code: 'data-race',
+      severity,
+      message: message.filter(Boolean).join(' '),
+      span,
+      related: relatedLines(span, notes),
+      advice,
+      fixes: cure?.fix && [cure.fix],
+      count: mistake.races.reduce((sum, { count }) => sum + count, 0),
+      moment: scene.moment(
+        present.map(({ item, site }): [number, Span] => [item, site.span]),
+        region,
+        offset,
+      ),
+      proof,
+    };
+  }
+
+  private plainStory(): string {
+    const [first, second] = this.sides.map(({ site, who }) => `${who} ${VERBS[site.kind]} it on ${lineOf(site.span)}`);
+    return `${first}, and ${second}.`;
+  }
+
+  private explain(): Words {
+    const { race, sides, mistake } = this;
+    if (race.severity === 'hint') {
+      return {
+        cause: 'Both write the same value, so the order does not matter.',
+        advice: 'To be strictly correct, let one work-item write it, as under `if (get_local_id(0) == 0)`.',
+      };
+    }
+    if (race.severity === 'warning') {
+      return {
+        cause: 'A plain read may see a stale value, which is safe only as the first guess of an `atomic_cmpxchg` loop.',
+        advice: 'To be strictly correct, start from any guess and take the value that `atomic_cmpxchg` returns.',
+      };
+    }
+    if (sides.some(({ item }) => item === ASYNC_COPY)) {
+      return {
+        cause:
+          'An async copy may run at any time from its call to the end of the wait for it, and does not wait for earlier accesses.',
+        advice: `Put \`barrier(${this.fence})\` before the copy, and leave its data alone until \`wait_group_events\`.`,
+      };
+    }
+    if (mistake.cure?.kind === 'fence') {
+      return {
+        cause: `The barrier on ${lineOf(mistake.cure.span)} does not order them, because it lacks \`${this.fence}\`.`,
+        advice: `Add \`${this.fence}\` to its flags.`,
+      };
+    }
+    if (isLostUpdate(race) && !mistake.cure) return this.lostUpdate();
+    if (race.isAcrossGroups) return this.acrossGroups();
+    if (isOverwrite(race) && !mistake.cure) {
+      return {
+        cause: 'They write different values, and either may be the one that stays.',
+        advice:
+          'Give each work-item a cell of its own, or let only one of them write. A value for each work-item belongs in a private variable.',
+      };
+    }
+    return this.missingBarrier();
+  }
+
+  private lostUpdate(): Words {
+    const [{ site, who }, other] = this.sides;
+    const isInteger = isNumeric(site.type) && ['int', 'uint'].includes(elementOf(site.type).name);
+    return {
+      story: `${who} and ${other.who} both update it on ${listed([...new Set([site.span, other.site.span].map(lineOf))])}.`,
+      cause:
+        'Each reads the old value and then writes a new one, so if both read before either writes, one update is lost.',
+      advice: isInteger
+        ? 'Use an atomic function such as `atomic_add`, or let each work-item keep its own part and combine them in a reduction.'
+        : 'Let each work-item keep its own part and combine them in a reduction, or update the value in an `atomic_cmpxchg` loop.',
+    };
+  }
+
+  private acrossGroups(): Words {
+    if (isOverwrite(this.race)) {
+      return {
+        cause: 'They write different values, and nothing orders two groups.',
+        advice:
+          'Give each a cell of its own: check that the index uses `get_global_id` or `get_group_id`, and not only `get_local_id`.',
+      };
+    }
+    const [barrier] = this.statementsOfKind('barrier');
+    return {
+      cause: barrier
+        ? `The barrier on ${lineOf(barrier.span)} holds back only the work-items of one group. Nothing orders two groups of one launch.`
+        : 'Nothing orders two groups of one launch.',
+      advice:
+        'Write to a different buffer than the one that is read, or split the kernel in two: one launch ends before the next starts.',
+    };
+  }
+
+  private missingBarrier(): Words {
+    const { sides, mistake, scene } = this;
+    const [writer, other] = sides;
+    const barrier = `\`barrier(${this.fence})\``;
+    const cure = mistake.cure?.fix ? `${mistake.cure.fix.title}.` : undefined;
+    const isOneStatement = writer.site.statement === other.site.statement;
+    const advice =
+      cure ??
+      (isOneStatement
+        ? `Read into a private variable, call ${barrier}, and then write; or write to a second array.`
+        : `Put ${barrier} between them, where every work-item of the group reaches it.`);
+    const [fence] = this.statementsOfKind('fence');
+    const isOneWarp = mistake.races.every((race) => race.isWithinWarps) && volume(scene.launch.localSize) > WARP_SIZE;
+    if (fence || (isOneWarp && isOneStatement)) {
+      const lockstep =
+        'The code counts on the work-items of a warp running in lockstep, which OpenCL does not promise. ';
+      const notEnough = 'Neither `volatile` nor `mem_fence` makes one work-item wait for another.';
+      return { cause: `No barrier lies between them. ${isOneWarp ? lockstep : ''}${notEnough}`, advice };
+    }
+    if (this.isReuse()) {
+      return {
+        story: `${writer.who} overwrites it on ${lineOf(writer.site.span)} for the next turn of the loop, while ${other.who} may still be reading it on ${lineOf(other.site.span)}.`,
+        cause: 'No barrier lies between them: a tile that is used again needs one after it is read, as well as before.',
+        advice,
+      };
+    }
+    return { cause: 'No barrier lies between them, so either may come first.', advice };
+  }
+
+  /** One loop holds the write, then a barrier, then the read. */
+  private isReuse(): boolean {
+    const [write, read] = this.sides.map(({ site }) => site);
+    const around = this.positions.ancestry(read.statement);
+    const isBetween = ({ kind, span }: Statement): boolean =>
+      kind === 'barrier' && span.start > write.span.start && span.start < read.span.start;
+    const loops = this.positions
+      .ancestry(write.statement)
+      .filter((outer) => outer.kind === 'loop' && around.includes(outer));
+    return read.kind === 'read' && someStatement(loops, isBetween);
+  }
+
+  private statementsOfKind(kind: Statement['kind']): Statement[] {
+    const owners = this.sides.map(({ site }) => site.statement && this.positions.all.get(site.statement)?.definition);
+    const functions = [this.scene.launch.kernel, ...owners];
+    return [...this.positions.all]
+      .filter(([statement, { definition }]) => statement.kind === kind && functions.includes(definition))
+      .map(([statement]) => statement);
+  }
+}
+
+export const describeRace = (mistake: RaceMistake, plan: Plan, positions: Positions): Diagnostic =>
+  new RaceStory(mistake, plan, positions).tell();

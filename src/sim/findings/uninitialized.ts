@@ -1,0 +1,102 @@
+/** Says which cell nobody wrote, where it was read, and what came of the value. */
+import type { Diagnostic } from '../../ir/diagnostic';
+import type { Plan } from '../../pad/plan';
+import type { UnsetFinding, UnsetRead, Use } from '../checks/uninitialized';
+import { accessNote, capitalised, cellName, lineOf, listed, relatedLines, Scene } from './names';
+
+const USES: Record<Use, string> = {
+  branch: 'decides a branch',
+  index: 'is used as an index',
+  print: 'is printed',
+  store: 'reaches global memory',
+};
+
+/** As in `sum += x` and `atomic_inc(&count)`. */
+const isUpdate = ({ site: { kind, statement, place } }: UnsetRead): boolean =>
+  kind === 'atomic' || (statement?.kind === 'store' && statement.place === place);
+
+function explainLocal({ first, unfilled }: UnsetFinding): { cause: string; advice: string } {
+  const { region } = first;
+  if (isUpdate(first)) {
+    return {
+      cause: '`__local` memory does not start as zeros: it holds whatever the last group left there.',
+      advice: `Give \`${region.name}\` its first value in the kernel, with a barrier before other work-items use it.`,
+    };
+  }
+  if (!unfilled.includes(region)) {
+    return {
+      cause: `Other cells of \`${region.name}\` are written, but not this one before it is read.`,
+      advice: 'Make the work-items that have no data store a neutral value, such as 0, or do not read their cells.',
+    };
+  }
+  const names = listed(unfilled.map(({ name }) => `\`${name}\``));
+  if (region.argument === undefined) {
+    return {
+      cause: `Nothing fills ${names}, and \`__local\` memory does not start as zeros.`,
+      advice: 'Have the work-items write it, then add a barrier before it is read.',
+    };
+  }
+  return {
+    cause: `Nothing fills ${names}. The host cannot: it gives a \`__local\` argument only a size, never contents.`,
+    advice:
+      'Pass the data as a `__global` buffer. To share it, let the work-items copy it to `__local`, then add a barrier.',
+  };
+}
+
+function explain(finding: UnsetFinding): { cause: string; advice: string } {
+  const { region } = finding.first;
+  const { name, buffer, type } = region;
+  if (region.space === 'local') return explainLocal(finding);
+  if (buffer) {
+    return {
+      cause: `The host never wrote the buffer \`${buffer.name}\`, and a new buffer does not start as zeros.`,
+      advice: `Give \`${buffer.name}\` initial contents, or write the cell before reading it.`,
+    };
+  }
+  const isSingle = type.kind !== 'array' && type.kind !== 'struct';
+  return {
+    cause: `\`${name}\` is declared on ${lineOf(region.variable!.span)} without a value.`,
+    advice: `Give it one there, as in \`${name}${type.kind === 'array' ? '[…]' : ''} = ${isSingle ? '0' : '{0}'}\`.`,
+  };
+}
+
+function describe(finding: UnsetFinding, plan: Plan): Diagnostic {
+  const { site, region, offset, size, at, use } = finding.first;
+  const scene = new Scene(plan, at);
+  const fate = `value ${USES[use!.kind]} on ${lineOf(use!.span)}`;
+  const related = [...finding.reads.values()].flatMap((read) => [
+    accessNote(read.site, region),
+    { span: read.use!.span, message: `The value ${USES[read.use!.kind]}` },
+  ]);
+  const common = {
+    code: 'uninitialized-read',
+    severity: 'error' as const,
+    span: site.span,
+    related: relatedLines(site.span, related),
+    count: finding.count,
+    moment: scene.moment([[at.item, site.span]], region, offset),
+  };
+  if (region.variable?.isTemporary) {
+    const message = `\`${region.name}\` ends without a \`return\` for ${scene.globalItem()}, and its missing ${fate}.`;
+    return { ...common, message, advice: 'Return a value on every path.' };
+  }
+  const { cause, advice } = explain(finding);
+  const read = `${capitalised(scene.item(region))} reads it on ${lineOf(site.span)}`;
+  return {
+    ...common,
+    message: `Nobody wrote ${cellName(region, offset, size)}. ${read}, and the ${fate}. ${cause}`,
+    advice,
+  };
+}
+
+export function describeUnset(found: UnsetFinding[], plan: Plan): Diagnostic[] {
+  // Arguments that nothing fills are one misunderstanding, and the first finding names them all.
+  const named = new Set<unknown>();
+  return found.flatMap((finding) => {
+    const { first, unfilled } = finding;
+    if (named.has(first.region)) return [];
+    if (first.region.argument !== undefined && unfilled.includes(first.region))
+      unfilled.forEach((region) => named.add(region));
+    return describe(finding, plan);
+  });
+}

@@ -1,0 +1,142 @@
+/**
+ * `async_work_group_copy`. The first work-item to reach a call starts the copy and the others must agree with it. The
+ * data moves as late as it may: when the wait for its event ends.
+ */
+import { checkLimit } from '../../pad/limits';
+import { SINK, ZEROS } from './heap';
+import type { Machine } from './machine';
+import type { Region } from './region';
+import { ASYNC_COPY, type Site } from './sites';
+
+export interface CopyEnd {
+  site: Site;
+  region: Region;
+  offset: number;
+  /** In bytes. */
+  stride: number;
+  /** The race checker's time when the copy started. */
+  since: number;
+}
+
+export interface Copy {
+  to: CopyEnd;
+  from: CopyEnd;
+  count: number;
+  event: number;
+  /** The work-item that started it, and how many have made the call. */
+  starter: number;
+  callers: number;
+}
+
+type Pointer = [Site, Region, number];
+
+const MAX_PENDING = 1 << 16;
+/** More than local memory holds, so whatever is left of a longer copy is out of bounds. */
+const MAX_ELEMENTS = 1 << 17;
+const ELEMENT_STEPS = 100;
+
+export class AsyncCopies {
+  private pending: Copy[] = [];
+  /** Those started since the work-items last met, and how many of them each has reached. */
+  private recent: Copy[] = [];
+  private readonly reached = new Map<number, number>();
+  private awaited?: number[];
+  private lastEvent = 0;
+
+  constructor(private readonly machine: Machine) {}
+
+  startGroup(): void {
+    if (this.lastEvent === 0 && !this.awaited) return;
+    [this.pending, this.recent, this.awaited, this.lastEvent] = [[], [], undefined, 0];
+    this.reached.clear();
+  }
+
+  start(destination: Pointer, source: Pointer, count: number, stride: number, event: number): number {
+    const { item, checks } = this.machine;
+    const [to, from] = [destination, source].map(([site, region, offset]): CopyEnd => {
+      const since = checks?.races.clockOf(region).epochStart ?? 0;
+      return { site, region, offset, stride: site.size * (site.space === 'local' ? 1 : stride), since };
+    });
+    const call: Copy = { to, from, count, event, starter: item, callers: 1 };
+    const index = this.reached.get(item) ?? 0;
+    this.reached.set(item, index + 1);
+    const copy = this.recent[index];
+    if (copy) {
+      copy.callers++;
+      checks?.copies.compareCalls(copy, call);
+      return copy.event;
+    }
+    this.lastEvent++;
+    call.event ||= this.lastEvent;
+    this.recent.push(call);
+    checkLimit('The number of async copies that nothing has waited for', this.pending.push(call), MAX_PENDING);
+    return call.event;
+  }
+
+  waitFor(site: Site, region: Region, offset: number, count: number): void {
+    const { checks, heap } = this.machine;
+    const events: number[] = [];
+    for (let at = offset; events.length < count; at += site.size) {
+      if (at < 0 || at + site.size > region.size) {
+        checks?.bounds.stray(region, at, site);
+        break;
+      }
+      const address = this.machine.heapAddress(region, at);
+      events.push(heap.words[address >> 2]);
+      checks?.copies.checkEvent(region, address, site, this.lastEvent);
+    }
+    this.machine.fuel -= 20 * events.length;
+    if (this.awaited) checks?.copies.compareWaits(this.awaited, events, site);
+    else this.awaited = events;
+  }
+
+  /** The work-items have met at a barrier or a wait. */
+  meet(): void {
+    const { awaited } = this;
+    if (this.recent.length > 0) {
+      this.machine.checks?.copies.checkCallers(this.recent);
+      this.recent = [];
+      this.reached.clear();
+    }
+    if (!awaited) return;
+    const events = new Set(awaited);
+    const due = this.pending.filter((copy) => events.has(copy.event));
+    this.machine.fuel -= 10 * this.pending.length;
+    [this.pending, this.awaited] = [this.pending.filter((copy) => !events.has(copy.event)), undefined];
+    due.forEach((copy) => this.perform(copy));
+  }
+
+  finishGroup(): void {
+    if (this.pending.length === 0) return;
+    this.meet();
+    this.machine.checks?.copies.reportUnwaited(this.pending);
+    this.pending.forEach((copy) => this.perform(copy));
+  }
+
+  private perform({ to, from, count }: Copy): void {
+    const { machine } = this;
+    const { heap, checks, observation } = machine;
+    machine.item = 0;
+    for (let element = 0; element < Math.min(count, MAX_ELEMENTS); element++) {
+      const [fromOffset, toOffset] = [from.offset + element * from.stride, to.offset + element * to.stride];
+      const source = this.access(from, fromOffset);
+      observation?.load(from.region, fromOffset, source, from.site, 0);
+      const target = this.access(to, toOffset);
+      checks?.unset.copy(target, to.site, from.region, source, from.site);
+      heap.copy(target, source, to.site.size);
+      observation?.store(to.region, toOffset, target, to.site, 0);
+      machine.fuel -= ELEMENT_STEPS + to.site.size;
+    }
+  }
+
+  private access({ site, region, since }: CopyEnd, offset: number): number {
+    const { checks } = this.machine;
+    site.count++;
+    if (offset < 0 || offset + site.size > region.size) {
+      checks?.bounds.stray(region, offset, site, ASYNC_COPY);
+      return site.kind === 'read' ? ZEROS : SINK;
+    }
+    checks?.races.copy(region, offset, site, since);
+    return region.base + offset;
+  }
+}

@@ -1,0 +1,124 @@
+/** Runs the work-items of a group one at a time, each as far as its next barrier. */
+import type { Statement } from '../../ir/tree';
+import type { CompiledKernel, KernelCode, WorkItem } from '../compile';
+import { AsyncCopies } from './asyncCopies';
+import type { Machine } from './machine';
+import { FINISHED, PAUSE } from './sites';
+
+/** Where each work-item stands when none can go on. */
+export interface Arrivals {
+  /** The index of a barrier, or `FINISHED`. */
+  barriers: Int32Array;
+  paths: Int32Array;
+  /** The `return` by which the first to finish left. */
+  exit?: Statement;
+}
+
+const STEPS = { group: 40, checkedGroup: 200, suspendedItem: 60 };
+
+export class Scheduler {
+  isReversed = false;
+  /** Called when a work-item pauses before a store. */
+  onPause?: () => void;
+  private readonly arrivals: Arrivals;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly kernel: CompiledKernel,
+    private readonly code: KernelCode,
+    private readonly framesStart: number,
+  ) {
+    this.arrivals = { barriers: new Int32Array(machine.groupSize), paths: new Int32Array(machine.groupSize) };
+  }
+
+  runGroup(group: number): void {
+    const { machine } = this;
+    machine.startGroup(group);
+    machine.fuel -= machine.checks ? STEPS.checkedGroup : STEPS.group;
+    if (this.kernel.suspends) this.runPhases();
+    else this.runToEnd();
+    machine.copies.finishGroup();
+    machine.checks?.finishGroup();
+  }
+
+  /** Runs another group from start to end, while this one stands still. Not for a run with checks. */
+  runMeanwhile(other: number): void {
+    const { machine } = this;
+    const { group, phase, copies, heap, layout } = machine;
+    const saved = heap.bytes.slice(layout.allocator.end);
+    machine.copies = new AsyncCopies(machine);
+    new Scheduler(machine, this.kernel, this.code, this.framesStart).runGroup(other);
+    heap.bytes.set(saved, layout.allocator.end);
+    machine.setGroup(group);
+    [machine.phase, machine.copies] = [phase, copies];
+  }
+
+  /** With no barrier, the work-items can share one frame. */
+  private runToEnd(): void {
+    const { machine, isReversed } = this;
+    const { start } = this.code;
+    const count = machine.groupSize;
+    machine.frame = this.framesStart;
+    for (let turn = 0; turn < count; turn++) {
+      machine.item = isReversed ? count - 1 - turn : turn;
+      start();
+    }
+  }
+
+  private runPhases(): void {
+    const { machine, arrivals } = this;
+    const items: WorkItem[] = [];
+    for (let item = 0; item < machine.groupSize; item++) items.push(this.code.start()!);
+    machine.fuel -= STEPS.suspendedItem * items.length;
+    arrivals.barriers.fill(0);
+    arrivals.exit = undefined;
+    for (;;) {
+      let hasPaused = this.runRound(items, false);
+      while (hasPaused) hasPaused = this.runRound(items, true);
+      if (!this.release()) return;
+    }
+  }
+
+  /** Whether any work-item paused. */
+  private runRound(items: WorkItem[], onlyPaused: boolean): boolean {
+    const { machine, arrivals, isReversed, framesStart } = this;
+    const { barriers, paths } = arrivals;
+    const frameSize = this.kernel.layout.frame.end;
+    const count = items.length;
+    let hasPaused = false;
+    for (let turn = 0; turn < count; turn++) {
+      const item = isReversed ? count - 1 - turn : turn;
+      if (onlyPaused ? barriers[item] !== PAUSE : barriers[item] === FINISHED) continue;
+      machine.item = item;
+      machine.frame = framesStart + item * frameSize;
+      const step = items[item].next();
+      if (step.done) {
+        barriers[item] = FINISHED;
+        arrivals.exit ??= step.value;
+        continue;
+      }
+      barriers[item] = machine.barrier;
+      paths[item] = step.value;
+      if (machine.barrier === PAUSE) {
+        hasPaused = true;
+        this.onPause?.();
+      }
+    }
+    return hasPaused;
+  }
+
+  /** Lets all who wait go on, even if they diverge. False if nobody waits. */
+  private release(): boolean {
+    const { machine, arrivals } = this;
+    const waiting = arrivals.barriers.findIndex((barrier) => barrier !== FINISHED);
+    if (waiting < 0) return false;
+    const barrier = this.kernel.barriers[arrivals.barriers[waiting]];
+    barrier.count += machine.groupSize;
+    machine.checks?.divergence.compare(arrivals, this.kernel.barriers);
+    machine.copies.meet();
+    machine.checks?.passBarrier(barrier.fences);
+    machine.phase++;
+    machine.observation?.release();
+    return true;
+  }
+}

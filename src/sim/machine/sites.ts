@@ -1,0 +1,56 @@
+/** The points in a kernel that its compiled code names when it calls the machine. */
+import type { Span } from '../../ir/diagnostic';
+import type { Fences, Place, Statement, StatementOf } from '../../ir/tree';
+import type { AddressSpace, Type } from '../../ir/types';
+
+export type AccessKind = 'read' | 'write' | 'atomic';
+
+/** One access in the source. */
+export interface Site {
+  id: number;
+  kind: AccessKind;
+  space: AddressSpace;
+  span: Span;
+  type: Type;
+  size: number;
+  /** The bits that must be clear in the offset. */
+  alignmentMask: number;
+  place: Place | undefined;
+  statement: Statement | undefined;
+  isForAddress: boolean;
+  count: number;
+  /** How many more of its warps' requests should be looked at. */
+  samplesLeft: number;
+}
+
+/** A site's id fits in 16 bits. */
+export const MAX_SITES = 0xffff;
+
+/** A `barrier` or a `wait_group_events`. */
+export interface Barrier {
+  statement: Statement;
+  fences: Fences;
+  count: number;
+}
+
+/** In place of a barrier's index: the work-item only lets others run, or has left the kernel. */
+export const PAUSE = -1;
+export const FINISHED = -2;
+
+export interface Loop {
+  statement: StatementOf<'loop'>;
+  /** The index of its function, which is higher in a caller. */
+  caller: number;
+  depth: number;
+}
+
+/** A point in a run. Groups and work-items go by linear id. */
+export interface Occasion {
+  launch: number;
+  group: number;
+  phase: number;
+  item: number;
+}
+
+/** In place of a work-item: the group's async copy. */
+export const ASYNC_COPY = -1;

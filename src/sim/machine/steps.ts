@@ -1,0 +1,84 @@
+/**
+ * Counts work, and ends a loop that does not end by itself. A step is about one operation on one lane. Compiled code
+ * only takes from `machine.fuel`, and calls `refuel` when that runs out.
+ */
+import type { Machine } from './machine';
+import type { Loop, Occasion } from './sites';
+
+export const DEFAULT_STEP_LIMIT = 3e9;
+const TANK = 1 << 23;
+/** Past the limit, the run goes on for at most this many loop turns, to see which loop is the outermost that turns. */
+const GRACE_TURNS = 1 << 22;
+
+export class StepLimitReached extends Error {
+  constructor(
+    readonly at: Occasion,
+    readonly limit: number,
+    readonly loop?: Loop,
+  ) {
+    super('step limit');
+  }
+}
+
+export class OutOfBudget extends Error {}
+
+const encloses = (a: Loop, b: Loop): boolean => (a.caller === b.caller ? a.depth < b.depth : a.caller > b.caller);
+
+export class Steps {
+  /** The total at which the run is cut short. */
+  deadline = Infinity;
+  onRefuel?: () => void;
+  private spent = 0;
+  private issued = 0;
+  private last: Occasion = { launch: -1, group: 0, phase: 0, item: 0 };
+  private inItem = 0;
+  private inPhase = 0;
+  private inEarlierPhases = 0;
+  private inLongestPhase = 0;
+  private grace?: { turns: number; until: number; loop?: Loop };
+
+  constructor(
+    private readonly machine: Machine,
+    readonly limit: number,
+  ) {}
+
+  get total(): number {
+    return this.spent + this.issued - this.machine.fuel;
+  }
+
+  refuel(loop?: Loop): void {
+    const used = this.issued - this.machine.fuel;
+    this.spent += used;
+    this.issued = this.machine.fuel = 0;
+    const { grace, last, machine } = this;
+    if (grace && last.launch === machine.launchIndex && last.group === machine.group) {
+      if (loop && (!grace.loop || encloses(loop, grace.loop))) grace.loop = loop;
+      if (++grace.turns < GRACE_TURNS && this.spent < grace.until) return;
+      throw new StepLimitReached(machine.now(), this.limit, grace.loop);
+    }
+    this.grace = this.isPastLimit(used) ? { turns: 0, until: this.spent + this.limit / 16, loop } : undefined;
+    if (this.grace) return;
+    if (this.spent > this.deadline) throw new OutOfBudget();
+    this.issued = machine.fuel = Math.min(TANK, Math.ceil(this.limit / 64));
+    this.onRefuel?.();
+  }
+
+  /**
+   * The limit is on one work-item's way to its next barrier, plus the whole group's earlier phases, so that a loop
+   * around a barrier ends as soon as any other. The longest phase is free: many busy work-items are not a fault.
+   */
+  private isPastLimit(used: number): boolean {
+    const [before, now] = [this.last, this.machine.now()];
+    this.last = now;
+    if (now.launch !== before.launch || now.group !== before.group) {
+      this.inItem = this.inPhase = this.inEarlierPhases = this.inLongestPhase = 0;
+    } else if (now.phase !== before.phase) {
+      this.inEarlierPhases += this.inPhase;
+      this.inLongestPhase = Math.max(this.inLongestPhase, this.inPhase);
+      this.inItem = this.inPhase = 0;
+    } else if (now.item !== before.item) this.inItem = 0;
+    this.inItem += used;
+    this.inPhase += used;
+    return this.inItem + this.inEarlierPhases - this.inLongestPhase > this.limit;
+  }
+}

@@ -1,0 +1,127 @@
+/** The changes to barriers that might cure a race, each as a change to the tree and to the text. */
+import type { Span, TextEdit } from '../../ir/diagnostic';
+import type { Fences, FunctionDefinition, Program, Statement, StatementOf } from '../../ir/tree';
+import { mapBodies } from '../../ir/walk';
+import type { Race } from '../checks/races';
+import { lineOf, textOf } from '../findings/names';
+import type { Positions } from '../findings/positions';
+import { sitesOf } from '../findings/races';
+
+export interface BarrierEdit {
+  /** Adds a fence to a barrier, turns a `mem_fence` into a barrier, or puts a barrier after the statement. */
+  kind: 'fence' | 'replace' | 'insert';
+  statement: Statement;
+  barrier: StatementOf<'barrier'>;
+  /** Absent where the statement comes from a macro. */
+  text?: TextEdit;
+}
+
+const COMMENTS_AND_DIRECTIVES = /\/\/.*|\/\*[^]*?\*\/|^[ \t]*#(?:.*\\\r?\n)*.*|"(?:\\.|[^"\\\n])*"/gm;
+
+const callWith = ({ local, global }: Fences): string =>
+  `barrier(${[local && 'CLK_LOCAL_MEM_FENCE', global && 'CLK_GLOBAL_MEM_FENCE'].filter(Boolean).join(' | ')})`;
+
+export class BarrierEdits {
+  private readonly code = new Map<string, string>();
+
+  constructor(
+    private readonly program: Program,
+    private readonly positions: Positions,
+  ) {
+    const blank = (text: string): string => text.replace(/[^\r\n]/g, ' ');
+    program.files.forEach((text, file) => this.code.set(file, text.replace(COMMENTS_AND_DIRECTIVES, blank)));
+  }
+
+  /** The likeliest first: the barriers that are there, then new ones from the outside in. */
+  candidates(races: Race[], functions: FunctionDefinition[]): BarrierEdit[] {
+    const { positions } = this;
+    const has = (isLocal: boolean): boolean => races.some(({ region }) => (region.space === 'local') === isLocal);
+    const needed = { local: has(true), global: has(false) };
+    const isInKernel = (statement: Statement): boolean => functions.includes(positions.all.get(statement)!.definition);
+    const rewrites = [...positions.all.keys()]
+      .filter(isInKernel)
+      .flatMap((statement) => this.rewrite(statement, needed));
+    const sites = races.flatMap(sitesOf).sort((a, b) => b.span.start - a.span.start);
+    const around = new Set(sites.flatMap(({ statement }) => positions.ancestryThroughCalls(statement)));
+    const depth = (statement: Statement): number =>
+      positions.ancestry(statement).filter(({ kind }) => kind !== 'block').length;
+    const anchors = [...around].filter(isInKernel).sort((a, b) => depth(a) - depth(b));
+    const insertions = new Map(
+      anchors.flatMap((anchor) => this.insertAfter(anchor, needed)).map((edit) => [edit.text!.start, edit]),
+    );
+    return [...rewrites, ...insertions.values()];
+  }
+
+  title(edits: BarrierEdit[]): string {
+    const [{ kind, statement, barrier }] = edits;
+    const line = lineOf(statement.span);
+    if (kind === 'fence') return `Use \`${callWith(barrier.fences)}\` on ${line}`;
+    if (kind === 'replace') return `Replace the fence on ${line} with a barrier`;
+    const lastLine = ({ statement: { span } }: BarrierEdit): number =>
+      span.line + textOf(this.program, span).split('\n').length - 1;
+    const lines = edits.map(lastLine).sort((a, b) => a - b);
+    return lines.length === 1
+      ? `Add a barrier after line ${lines[0]}`
+      : `Add barriers after lines ${lines.join(' and ')}`;
+  }
+
+  /** The program with the edits, and each function's new self. Places keep their spans, by which races are known. */
+  apply(edits: BarrierEdit[]): { program: Program; replacements: Map<FunctionDefinition, FunctionDefinition> } {
+    const replacements = new Map<FunctionDefinition, FunctionDefinition>();
+    const rewrite = (body: Statement[]): Statement[] =>
+      body.flatMap((statement) => {
+        const copy =
+          statement.kind === 'call'
+            ? { ...statement, callee: replacements.get(statement.callee)! }
+            : mapBodies(statement, rewrite);
+        const edit = edits.find((candidate) => candidate.statement === statement);
+        return !edit ? [copy] : edit.kind === 'insert' ? [copy, edit.barrier] : [edit.barrier];
+      });
+    for (const definition of this.program.functions)
+      replacements.set(definition, { ...definition, body: rewrite(definition.body) });
+    return { program: { ...this.program, functions: [...replacements.values()] }, replacements };
+  }
+
+  private rewrite(statement: Statement, needed: Fences): BarrierEdit[] {
+    if (statement.kind !== 'barrier' && statement.kind !== 'fence') return [];
+    const { span, fences: old } = statement;
+    const fences = { local: old.local || needed.local, global: old.global || needed.global };
+    if (statement.kind === 'barrier' && fences.local === old.local && fences.global === old.global) return [];
+    const call = /^(barrier|\w*mem_fence)\s*\([^;]*\)/.exec(textOf(this.program, span));
+    const text = call
+      ? { file: span.file, start: span.start, end: span.start + call[0].length, text: callWith(fences) }
+      : undefined;
+    return [
+      {
+        kind: statement.kind === 'barrier' ? 'fence' : 'replace',
+        statement,
+        barrier: { kind: 'barrier', fences, span },
+        text,
+      },
+    ];
+  }
+
+  /** Only in a list between braces, and only where a statement of the source ends. */
+  private insertAfter(anchor: Statement, fences: Fences): BarrierEdit[] {
+    const { list, index, parent } = this.positions.all.get(anchor)!;
+    const code = this.code.get(anchor.span.file) ?? '';
+    if (parent?.kind === 'loop' && list !== parent.body) return [];
+    if (!/[{};:]$/.test(code.slice(0, list[0].span.start).trimEnd())) return [];
+    const endsHere = ({ span }: Statement, at: number): boolean =>
+      at >= index && /[;}]/.test(code[span.end - 1]) && (list[at + 1]?.span.start ?? Infinity) >= span.end;
+    const statement = list.find(endsHere);
+    if (!statement) return [];
+    const barrier: StatementOf<'barrier'> = { kind: 'barrier', fences, span: statement.span };
+    return [{ kind: 'insert', statement, barrier, text: this.insertion(statement.span, `${callWith(fences)};`, code) }];
+  }
+
+  /** On a line of its own, unless more code follows on this one. */
+  private insertion({ file, start, end }: Span, call: string, code: string): TextEdit {
+    const text = this.program.files.get(file)!;
+    const [, rest, newline] = /([^\r\n]*)(\r?\n)?/.exec(text.slice(end))!;
+    const isLast = newline && code.slice(end, end + rest.length).trim() === '' && !/\/\*(?!.*\*\/)/.test(rest);
+    if (!isLast) return { file, start: end, end, text: ` ${call}` };
+    const [indent] = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', start) + 1))!;
+    return { file, start: end + rest.length, end: end + rest.length, text: newline + indent + call };
+  }
+}
