@@ -1,11 +1,8 @@
 import type { ReactNode } from 'react';
-import { Button, Prose } from '../controls';
+import { Button, Checkbox, Prose } from '../controls';
 import type { ImportOptions } from './formats/imported';
 import type { Importing } from './useImport';
 import './data.css';
-
-/** A wider table is a matrix, whose columns nobody picks one by one. */
-const MAX_COLUMN_CHOICES = 12;
 
 /** How a file was read or why it was not, with the other ways to read it. */
 export function ImportReport({ importing: { state, start } }: { importing: Importing }): ReactNode {
@@ -32,13 +29,11 @@ export function ImportReport({ importing: { state, start } }: { importing: Impor
           {reading.label}
         </Button>
       ))}
-      {columns.length > 1 && columns.length <= MAX_COLUMN_CHOICES && (
+      {columns.length > 0 && (
         <fieldset>
           <legend className="visually-hidden">Columns to use</legend>
           {columns.map(({ index, name }) => (
-            <label key={index}>
-              <input type="checkbox" checked={used.includes(index)} onChange={() => toggle(index)} /> {name}
-            </label>
+            <Checkbox key={index} label={name} checked={used.includes(index)} onChange={() => toggle(index)} />
           ))}
         </fieldset>
       )}

@@ -1,7 +1,6 @@
 import { Download } from 'lucide-react';
-import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { IconButton } from '../controls';
+import { IconButton, Menu, MenuItem } from '../controls';
 import { download } from '../files/download';
 import { notify } from '../store';
 import type { ShownView } from './presentation';
@@ -35,21 +34,12 @@ export function Downloads({ series, view: { kind, width }, field }: DownloadsPro
   }
 
   return (
-    <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild>
-        <IconButton small icon={Download} label={`Download ${series.label}`} />
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu" align="end" sideOffset={6}>
-          {formats.map((format) => (
-            <DropdownMenu.Item key={format.extension} className="menu-item" onSelect={() => save(format)}>
-              {format.label}
-              <span className="spacer" />
-              <span className="muted mono">.{format.extension}</span>
-            </DropdownMenu.Item>
-          ))}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
+    <Menu trigger={<IconButton small icon={Download} label={`Download ${series.label}`} />}>
+      {formats.map((format) => (
+        <MenuItem key={format.extension} onSelect={() => save(format)}>
+          {format.label} <span className="muted mono">.{format.extension}</span>
+        </MenuItem>
+      ))}
+    </Menu>
   );
 }

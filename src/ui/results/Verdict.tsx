@@ -1,5 +1,5 @@
 import { CircleCheck, CircleX } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { isFloating, typeName } from '../../ir/types';
 import { scalarText } from '../../pad/compare';
 import { fieldsOf } from '../../pad/elements';
@@ -10,7 +10,7 @@ import { ContentsEditor } from '../data/ContentsEditor';
 import { withContents } from '../data/destination';
 import { MAX_IMPORT_BYTES } from '../data/formats/imported';
 import { importWorker } from '../data/placeData';
-import { notify, runPad, updatePad, useStore } from '../store';
+import { notify, runPad, updatePad } from '../store';
 import type { BufferExpectation } from './presentation';
 import type { Target } from './table/ValueTable';
 
@@ -51,24 +51,26 @@ function Comparison({ buffer, expectation, onShow }: Required<VerdictProps>): Re
 
 function ExpectedValues({ buffer: { name, bytes, type } }: { buffer: OutputBuffer }): ReactNode {
   const destination = { name, part: 'expect' } as const;
+  /** Starts the editor afresh on the kept results. */
+  const [keptCount, setKeptCount] = useState(0);
 
   async function expectThese(): Promise<void> {
     try {
       const contents = await importWorker.call((api) => api.contentsOf(bytes, type));
       updatePad((pad) => withContents(pad, destination, contents));
+      setKeptCount(keptCount + 1);
       await runPad();
     } catch (error) {
       notify('error', `The results could not be kept. ${(error as Error).message}`);
     }
   }
 
-  const expectation = useStore(({ pad }) => pad.expect?.buffers?.[name] !== undefined);
   return (
     <div className="expected-values">
-      <ContentsEditor destination={destination} />
+      <ContentsEditor key={keptCount} destination={destination} />
       <div className="contents-row">
         <Button small variant="primary" onClick={() => void runPad()}>
-          {expectation ? 'Run and compare' : 'Run again'}
+          Run and compare
         </Button>
         <Button small disabled={bytes.length > MAX_IMPORT_BYTES} onClick={expectThese}>
           Expect the present results

@@ -8,7 +8,11 @@ import { type DecimalMark, isNumeral, parseNumeral } from './numerals';
 import { pack } from './pack';
 
 /** Text that stands where a number was meant, and so is no column's name. */
-const SPOILT_NUMBER = /^[-+−($€£]*[.,]?\d[^a-z]*[a-z]?[^a-z]*$|^(#[a-z/0]+[!?]|#?n\/?a|null|none|[-?])$/i;
+const SPOILT_NUMBER = /^[-+−($€£]*[.,]?\p{Nd}\P{L}*(\p{L}\P{L}*)?$|^(#[a-z/0]+[!?]|#?n\/?a|null|none|[-?])$/iu;
+/** A percentage, an amount or a measure. We cannot read it, and leaving its column out would hide that. */
+const QUANTITY = /^[-+−($€£]*[.,]?\d[\d.,\s]*[%)$€£a-z]*$/i;
+/** A wider table is a matrix, whose columns nobody picks one by one. */
+const MAX_COLUMN_CHOICES = 12;
 const TOTAL_LABEL = /^(grand )?(totals?|sum|average|mean)\b/i;
 
 /** The cells that hold the data, row by row. */
@@ -48,11 +52,12 @@ export function importCsv(text: string, type: Type, options: ImportOptions = {})
     throw new ImportError(`${describe(cells, index)}, which is no number where ${quoted(mark)} marks the decimals.`);
   };
   const packed = pack({ length: cells.length, rowLength: used.length, at, locate: cells.locate }, type);
+  const choices = available.length > 1 && available.length <= MAX_COLUMN_CHOICES ? available : [];
   const decimals = mark === ',' ? ', with decimal commas' : '';
   return {
     ...packed,
     notes: [`Read ${counted(body.length, 'row')} of ${counted(used.length, 'column')}${decimals}.`, ...notes],
-    columns: available.map((index) => ({ index, name: nameOf(index), isUsed: used.includes(index) })),
+    columns: choices.map((index) => ({ index, name: nameOf(index), isUsed: used.includes(index) })),
   };
 }
 
@@ -72,7 +77,10 @@ function findBody(rows: Row[], firstLine: number | undefined, notes: string[]): 
   const headings = rows.slice(0, rows.length - body.length);
   const header = headings.at(-1);
 
-  const spoilt = candidates.slice(0, start).find((row) => row.cells.every((cell) => SPOILT_NUMBER.test(cell)));
+  const spoilt = candidates.slice(0, start).find(({ line, cells }, index) => {
+    const isUnderHeading = index > 0 && cells.length === 1 && body[0].cells.length === 1 && body[0].line === line + 1;
+    return cells.every((cell) => SPOILT_NUMBER.test(cell)) || (isUnderHeading && /\d/.test(cells[0]));
+  });
   if (spoilt) {
     const message = `Line ${spoilt.line} holds ${quoted(spoilt.cells[0])}, which is neither a number nor clearly a heading.`;
     throw new ImportError(message, [startAfter(spoilt)]);
@@ -85,6 +93,8 @@ function findBody(rows: Row[], firstLine: number | undefined, notes: string[]): 
   }
   if (header) notes.push(`The numbers start on line ${body[0].line}, below ${quoted(header.cells.join(', '))}.`);
   const last = body[body.length - 1];
+  const emptyLines = last.line - (header?.line ?? body[0].line - 1) - body.length;
+  if (emptyLines > 0) notes.push(`Skipped ${counted(emptyLines, 'empty line')}.`);
   if (body.length > 1 && TOTAL_LABEL.test(last.cells[0])) {
     notes.push(`Left out line ${last.line}, ${quoted(last.cells[0])}.`);
     body.pop();
@@ -100,21 +110,15 @@ function numbersItsColumns([first, second]: Row[]): boolean {
 
 /** A column of names or dates, without a single number, is no data. */
 function numberColumns(body: Row[], nameOf: (column: number) => string, notes: string[]): number[] {
-  const hasNumber: boolean[] = [];
+  const holdsNumbers: boolean[] = [];
   for (const { cells } of body) {
     cells.forEach((cell, column) => {
-      if (cell) hasNumber[column] ||= isNumeral(cell);
+      if (cell) holdsNumbers[column] ||= body.length === 1 || isNumeral(cell) || QUANTITY.test(cell);
     });
   }
-  const textColumns = hasNumber.flatMap((isNumeric, column) => (isNumeric ? [] : [column]));
-  for (const column of textColumns) {
-    const row = body.find(({ cells }) => cells[column])!;
-    const isName = body.length > 1 && !/^[-+−($€£]*[.,]?\d[\d.,\s]*[%)$€£a-z]*$/i.test(row.cells[column]);
-    // Percentages, amounts and slips are numbers that we cannot read, so they are refused with the other cells.
-    if (isName) notes.push(`Left out ${quoted(nameOf(column))}, which holds text.`);
-    else hasNumber[column] = true;
-  }
-  return hasNumber.flatMap((isNumeric, column) => (isNumeric ? [column] : []));
+  const texts = holdsNumbers.flatMap((isNumeric, column) => (isNumeric ? [] : nameOf(column)));
+  if (texts.length > 0) notes.push(`Left out the text in ${quoted(texts.join(', '))}.`);
+  return holdsNumbers.flatMap((isNumeric, column) => (isNumeric ? column : []));
 }
 
 /** pandas and R write the row's number first, under an empty name. */

@@ -31,7 +31,7 @@ export function splitRows(
   const declared = SEPARATOR_LINE.exec(body);
   if (declared?.index === 0) body = body.slice(declared[0].length);
   const delimiter = chosenDelimiter ?? (declared?.index === 0 ? declared[1] : findDelimiter(body, wholeNumbers));
-  if (delimiter === SPACES) body = body.replace(/^ +| +$| (?= )/gm, '');
+  if (delimiter === SPACES) body = body.replace(/ +/g, ' ').replace(/^ | $/gm, '');
 
   const { data, errors } = Papa.parse<string[]>(body, { delimiter, newline: '\n' });
   const rows: Row[] = [];

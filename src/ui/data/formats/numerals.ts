@@ -16,6 +16,8 @@ const SHORT_INTEGER = /^-?\d{1,15}$/;
 /** No double needs more digits, and longer text would make the patterns slow. */
 const MAX_NUMERAL_LENGTH = 400;
 
+const PAST_EVERY_TYPE = 2n ** 1024n;
+
 /** A whole number past 2^53 is an exact bigint. Undefined where the text is no number under this decimal mark. */
 export function parseNumeral(text: string, mark: DecimalMark): Scalar | undefined {
   if (SHORT_INTEGER.test(text)) return Number(text);
@@ -37,6 +39,7 @@ function parseMagnitude(text: string, mark: DecimalMark): Scalar | undefined {
   const scale = Number(exponent) - fraction.length;
   const value = Number(`${digits}e${scale}`);
   if (value <= Number.MAX_SAFE_INTEGER) return value;
+  if (value === Infinity) return PAST_EVERY_TYPE;
   return scale >= 0 ? BigInt(digits) * 10n ** BigInt(scale) : BigInt(digits) / 10n ** BigInt(-scale);
 }
 

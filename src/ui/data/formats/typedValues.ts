@@ -9,7 +9,10 @@ const DECIMAL_COMMA = /(?:^|[\s;])([-+]?\d+,\d+)(?=[ \t;]+[-+\d])|\d[ \t;]+([-+]
 const THOUSANDS_OR_DECIMALS = /\d{1,3},0\d+/;
 
 export function importTypedValues(text: string, type: Type): Imported {
-  const lines = text.trim().split(/\s*\n/);
+  const lines = text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
   const isCommaColumn = lines.length > 1 && lines.every((line) => /^[-+]?\d+(,\d+)?$/.test(line));
   const doubtful =
     DECIMAL_COMMA.exec(text)?.slice(1).find(Boolean) ??
