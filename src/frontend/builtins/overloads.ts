@@ -36,8 +36,7 @@ function cost({ type: from, isNull, isBare }: Argument, { type: to, isOpen }: Ov
     return sameType(from.target, to.target) ? EXACT : to.target.kind === 'void' ? CONVERSION : OTHER_POINTER;
   }
   if (to.kind === 'image' && isOpen) return from.kind === 'image' && from.name === to.name ? EXACT : NO_FIT;
-  if (isOpaque(to))
-    return hasAlias(from, to.alias) ? EXACT : isInteger(from) ? CONVERSION : NO_FIT;
+  if (isOpaque(to)) return hasAlias(from, to.alias) ? EXACT : isInteger(from) ? CONVERSION : NO_FIT;
   if (from.kind !== 'scalar' || !isArithmetic(to)) return sameType(from, to) ? EXACT : NO_FIT;
   if (!isArithmetic(from)) return NO_FIT;
   if (to.kind === 'vector') return SPREAD;
@@ -48,10 +47,13 @@ function cost({ type: from, isNull, isBare }: Argument, { type: to, isOpen }: Ov
 }
 
 function unbeaten<Candidate extends Overload>(overloads: Candidate[], args: Argument[]): Candidate[] {
-  const fitting = overloads
+  const possible = overloads
     .filter(({ parameters }) => parameters.length === args.length)
     .map((overload) => ({ overload, costs: args.map((arg, index) => cost(arg, overload.parameters[index])) }))
     .filter(({ costs }) => !costs.includes(NO_FIT));
+  // The pointer decides in `atomic_add(unsignedCounter, 1)`, whatever the other argument would prefer.
+  const sound = possible.filter(({ costs }) => !costs.includes(OTHER_POINTER));
+  const fitting = sound.length > 0 ? sound : possible;
   const beats = (a: number[], b: number[]): boolean =>
     a.every((value, index) => value <= b[index]) && a.some((value, index) => value < b[index]);
   return fitting

@@ -130,7 +130,9 @@ function callBuiltin(checker: Checker, builtin: Builtin, given: Expression[], sp
   if (lowering === 'atomic') rejectWideAtomic(checker, given, span);
   const call = (values: Expression[]): Expression => {
     const best = chooseAmong(builtin, values);
-    if (best.length !== 1) rejectCall(checker, builtin, values, best, span);
+    const needsIntegers = lowering === 'atomic' && !name.endsWith('xchg');
+    const pointsToFloats = values[0]?.type.kind === 'pointer' && isFloating(values[0].type.target);
+    if (best.length !== 1 || (needsIntegers && pointsToFloats)) rejectCall(checker, builtin, values, best, span);
     return lowerBuiltin(checker, builtin, convertArguments(checker, name, best[0], values), best[0].result, span);
   };
   if (lowering === 'convert' && given.length === 1) {

@@ -14,7 +14,8 @@ export const holds = (type: Type, name: ScalarType['name']): boolean =>
   isNumeric(type) && elementOf(type).name === name;
 
 /** Samplers and events are numbers only inside the IR. */
-export const isOpaque = (type: Type): type is ScalarType & { alias: string } => hasAlias(type, 'sampler_t') || hasAlias(type, 'event_t');
+export const isOpaque = (type: Type): type is ScalarType & { alias: string } =>
+  hasAlias(type, 'sampler_t') || hasAlias(type, 'event_t');
 export const isArithmetic = (type: Type): type is NumericType => isNumeric(type) && !isOpaque(type);
 export const isIntegral = (type: Type): boolean => isArithmetic(type) && !isFloating(type);
 export const isInteger = (type: Type): boolean => type.kind === 'scalar' && isIntegral(type);
