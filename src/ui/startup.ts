@@ -20,9 +20,9 @@ function readLink(): Link | undefined {
   }
 }
 
-function openLink({ pad, view }: Link): void {
-  if (view.presentation) changeSettingsForVisit({ presentation: true });
-  openPad(pad, { view });
+function openLink({ pad, view: { presentation, ...view } }: Link): void {
+  if (presentation) changeSettingsForVisit({ presentation: true });
+  openPad(pad, { view: { ...view, embed: undefined } });
 }
 
 /** Resolves when the store holds a pad. An embed neither reads nor writes drafts. */

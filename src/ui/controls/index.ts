@@ -4,6 +4,8 @@ export { CopyButton } from './CopyButton';
 export { Dialog } from './Dialog';
 export { EmptyState } from './EmptyState';
 export { Field } from './Field';
+export { Menu, MenuItem, MenuSeparator } from './Menu';
+export { NamePrompt } from './NamePrompt';
 export { Popover } from './Popover';
 export { Prose } from './Prose';
 export { Segmented } from './Segmented';

@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import { padToJson, parsePad } from '../../pad/file';
 import type { Pad } from '../../pad/schema';
-import { savePadFile } from '../files/padFiles';
+import { downloadPad, padName, savePadFile } from '../files/padFiles';
 import { notify } from '../store/notices';
 import { openPad, type OpenOptions } from '../store/pad';
 import { useStore, type Opening } from '../store/state';
@@ -29,6 +29,7 @@ let writing: Promise<void> | undefined;
 export function startAutosave(): void {
   useStore.subscribe(({ pad, opening }, before) => {
     if (opening !== before.opening) {
+      if (useSaving.getState().status === 'failed') offerRescue(before.pad);
       useSaving.setState({ status: 'unedited' }, true);
       rememberInTab({ pad, origin: opening.origin });
     } else if (pad !== before.pad) saveNow();
@@ -75,6 +76,13 @@ function reportFailure({ name }: Error): void {
   notify('error', `${cause}, so your edits are not being saved. You can keep working.`, {
     label: 'Save as a file',
     perform: savePadFile,
+  });
+}
+
+function offerRescue(pad: Pad): void {
+  notify('error', `The pad that you left, "${padName(pad)}", could not be saved as a draft.`, {
+    label: 'Save it as a file',
+    perform: () => downloadPad(pad),
   });
 }
 

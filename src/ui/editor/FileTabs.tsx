@@ -3,8 +3,7 @@ import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { MAIN_FILE } from '../../ir/diagnostic';
-import { IconButton } from '../controls';
-import { NamePrompt } from '../controls/NamePrompt';
+import { IconButton, NamePrompt } from '../controls';
 import { notify, setText, showFile, textOf, updatePad, useStore } from '../store';
 import { SourceEditor } from './SourceEditor';
 

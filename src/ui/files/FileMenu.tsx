@@ -1,7 +1,6 @@
 import { ChevronDown, Download, FilePlus, FolderOpen, GraduationCap, History } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Button } from '../controls';
-import { Menu, MenuItem, MenuSeparator } from '../controls/Menu';
+import { Button, Menu, MenuItem, MenuSeparator } from '../controls';
 import { DraftsDialog } from '../drafts/DraftsDialog';
 import { openPad, updatePad } from '../store';
 import { EMPTY_PAD } from '../store/state';

@@ -10,10 +10,9 @@ export const padName = (pad: Pad): string => pad.title?.trim() || pad.launches[0
 
 const fileStem = (pad: Pad): string => padName(pad).replace(/[^\p{L}\p{N}_]+/gu, '-');
 
-export function savePadFile(): void {
-  const { pad } = useStore.getState();
-  download(`${fileStem(pad)}.json`, padToJson(pad, 2) + '\n');
-}
+export const downloadPad = (pad: Pad): void => download(`${fileStem(pad)}.json`, padToJson(pad, 2) + '\n');
+
+export const savePadFile = (): void => downloadPad(useStore.getState().pad);
 
 export function saveSourceFile(): void {
   const { pad, file } = useStore.getState();

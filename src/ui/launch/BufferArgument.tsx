@@ -128,7 +128,9 @@ export function BufferArgument({ parameter, name, onChange }: BufferArgumentProp
       />
       {name !== null && buffer && (
         <>
-          <BufferSize name={name} buffer={buffer} />
+          <Field label={buffer.image ? 'pixels' : 'count'}>
+            <BufferSize name={name} buffer={buffer} />
+          </Field>
           <BufferContents name={name} buffer={buffer} />
         </>
       )}

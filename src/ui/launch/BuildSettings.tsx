@@ -1,8 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { named, type Amount } from '../../pad/schema';
-import { Button, Field, IconButton, TextField } from '../controls';
-import { NamePrompt } from '../controls/NamePrompt';
+import { Button, Field, IconButton, NamePrompt, TextField } from '../controls';
 import { updatePad, useStore } from '../store';
 import { AmountField } from './AmountField';
 import { without } from './edits';

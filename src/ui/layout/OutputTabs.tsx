@@ -1,6 +1,10 @@
+import { Maximize2, Minimize2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { lazy, type ComponentType, type ReactNode } from 'react';
-import { showTab, useStore, type Tab } from '../store';
+import { counted } from '../../pad/words';
+import { IconButton } from '../controls';
+import { useProblems } from '../problems/useProblems';
+import { setEnlarged, showTab, useStore, type Tab } from '../store';
 import { TABS } from '../store/state';
 import { Guarded } from './Guarded';
 
@@ -17,8 +21,14 @@ export const PANELS = {
   profile: panel('Profile', async () => (await import('../profile/ProfilePanel')).ProfilePanel),
 };
 
+function HiddenErrors(): ReactNode {
+  const count = useProblems().filter(({ diagnostic }) => diagnostic.severity === 'error').length;
+  return count > 0 && <span className="badge error">{counted(count, 'error')}</span>;
+}
+
 export function OutputTabs(): ReactNode {
   const tab = useStore((state) => state.tab);
+  const isEnlarged = useStore((state) => state.isEnlarged);
   const { Panel } = PANELS[tab];
   return (
     <Tabs.Root className="pane" value={tab} onValueChange={(value) => showTab(value as Tab)}>
@@ -30,6 +40,16 @@ export function OutputTabs(): ReactNode {
             </Tabs.Trigger>
           ))}
         </Tabs.List>
+        <span className="spacer" />
+        <span className="enlarge">
+          {isEnlarged && <HiddenErrors />}
+          <IconButton
+            small
+            icon={isEnlarged ? Minimize2 : Maximize2}
+            label={isEnlarged ? 'Bring back the launch panel and the problems' : 'Enlarge the editor and this view'}
+            onClick={() => setEnlarged(!isEnlarged)}
+          />
+        </span>
       </div>
       <Tabs.Content key={tab} className="pane-body" value={tab}>
         <Guarded>

@@ -1,7 +1,6 @@
 import { Settings } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
-import { IconButton, Popover, Segmented } from '../controls';
-import { Checkbox } from '../controls/Checkbox';
+import { Checkbox, IconButton, Popover, Segmented } from '../controls';
 import { changeSettings, useSettings } from '../store';
 
 const THEMES = [

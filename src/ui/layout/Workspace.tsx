@@ -40,7 +40,13 @@ function Split({ id, orientation, parts }: SplitProps): ReactNode {
       onLayoutChanged={remembered.onLayoutChanged}
     >
       {parts.flatMap((part, index) => [
-        index > 0 && <Separator key={`before ${part.id}`} className="divider" aria-label={`Resize the ${part.id}`} />,
+        index > 0 && (
+          <Separator
+            key={`before ${part.id}`}
+            className="divider"
+            aria-label={`Resize the ${part.id.replace('-', ' ')}`}
+          />
+        ),
         <Panel key={part.id} id={part.id} defaultSize={part.size} minSize="2.4rem">
           {part.content}
         </Panel>,
@@ -83,26 +89,17 @@ const messages = (
   </Area>
 );
 
-const inputs = (
-  <Split
-    id="inputs"
-    orientation="vertical"
-    parts={[
-      { id: 'source', content: source },
-      { id: 'launch', size: '38%', content: launch },
-    ]}
-  />
-);
-const outputs = (
-  <Split
-    id="outputs"
-    orientation="vertical"
-    parts={[
-      { id: 'output', content: output },
-      { id: 'messages', size: '38%', content: messages },
-    ]}
-  />
-);
+function Column({ id, upper, lower }: { id: string; upper: ReactNode; lower: ReactNode }): ReactNode {
+  const isEnlarged = useStore((state) => state.isEnlarged);
+  const parts = [
+    { id: `upper-${id}`, content: upper },
+    { id: `lower-${id}`, size: '37%', content: lower },
+  ];
+  return <Split id={id} orientation="vertical" parts={isEnlarged ? parts.slice(0, 1) : parts} />;
+}
+
+const inputs = <Column id="inputs" upper={source} lower={launch} />;
+const outputs = <Column id="outputs" upper={output} lower={messages} />;
 
 function Stack({ hasNotes }: { hasNotes: boolean }): ReactNode {
   const stack = useRef<HTMLDivElement>(null);
@@ -125,9 +122,9 @@ export function Workspace(): ReactNode {
   const isNarrow = useSyncExternalStore(onScreenChange, () => narrowScreen.matches);
   const hasNotes = useStore(({ pad }) => pad.notes !== undefined || pad.exercise !== undefined);
   const columns = [
-    ...(hasNotes ? [{ id: 'notes', size: '25%', content: notes }] : []),
+    ...(hasNotes ? [{ id: 'notes', size: '23%', content: notes }] : []),
     { id: 'inputs', content: inputs },
-    { id: 'outputs', content: outputs },
+    { id: 'outputs', size: hasNotes ? '37%' : '46%', content: outputs },
   ];
   return (
     <main className="workspace">

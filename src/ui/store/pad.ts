@@ -22,7 +22,7 @@ function withPlainLineEnds(pad: Pad): Pad {
 /** Shows a pad, and runs it unless it is heavy. It becomes a draft of its own when it is first edited. */
 export function openPad(pad: Pad, { origin, view = {} }: OpenOptions = {}): void {
   abandonRun();
-  const { tab, launch, group, step } = view;
+  const { tab, ...place } = view;
   useStore.setState(
     {
       ...useStore.getInitialState(),
@@ -30,7 +30,7 @@ export function openPad(pad: Pad, { origin, view = {} }: OpenOptions = {}): void
       pad: withPlainLineEnds(pad),
       opening: { origin },
       tab: TABS.find((known) => known === tab) ?? 'results',
-      view: { launch, group, step },
+      view: place,
     },
     true,
   );

@@ -53,6 +53,8 @@ export interface PageState {
   device: Device;
 
   tab: Tab;
+  /** The launch panel and the messages give their room to the editor and the output. */
+  isEnlarged: boolean;
   /** Where the Memory view stands. A link fills it in, and Share puts it in the link. */
   view: Omit<ViewState, 'tab' | 'embed' | 'presentation'>;
   /** Set by "Show me". The Memory view goes there, then calls `clearMoment`. */
@@ -78,6 +80,7 @@ export const useStore = create<PageState>(() => ({
   progress: 0,
   device: { status: 'opening' },
   tab: 'results',
+  isEnlarged: false,
   view: {},
   file: MAIN_FILE,
   breakpoints: [],

@@ -4,6 +4,7 @@ import type { ViewState } from '../../pad/link';
 import { useStore, type PageState, type Tab } from './state';
 
 export const showTab = (tab: Tab): void => useStore.setState({ tab });
+export const setEnlarged = (isEnlarged: boolean): void => useStore.setState({ isEnlarged });
 export const showFile = (file: string): void => useStore.setState({ file });
 export const setView = (view: PageState['view']): void => useStore.setState({ view });
 export const showMoment = (moment: Moment): void => useStore.setState({ moment, tab: 'memory' });

@@ -1,7 +1,6 @@
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { shadersOf } from '../../runner';
-import { CopyButton, EmptyState, Field, Prose, Segmented, Select } from '../controls';
-import { Checkbox } from '../controls/Checkbox';
+import { Checkbox, CopyButton, EmptyState, Field, Prose, Segmented, Select } from '../controls';
 import { useStore } from '../store';
 import { reportFault } from '../store/faults';
 import { compilerWorker } from '../workers/engines';

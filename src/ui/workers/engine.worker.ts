@@ -1,5 +1,5 @@
 /** The compiler and both engines. The page starts this one script several times, so that it is downloaded once. */
-import { expose, transfer } from 'comlink';
+import { transfer } from 'comlink';
 import type { Compilation } from '../../frontend/compilation';
 import * as service from '../../frontend/service';
 import { GpuEngine } from '../../gpu/engine';
@@ -13,6 +13,7 @@ import { expectResults, mark } from '../exercise/marker';
 import { followSignatures, type Base } from '../launch/followSignatures';
 import { record } from '../memory/recording';
 import { sameProgram } from '../store/staleness';
+import { serve } from './serve';
 
 /** Enough for all that one inspection compares. */
 const KEPT_COMPILATIONS = 3;
@@ -65,4 +66,4 @@ const api = {
 };
 
 export type EngineApi = typeof api;
-expose(api);
+serve(api);

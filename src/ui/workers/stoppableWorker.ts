@@ -10,7 +10,7 @@ export interface StoppableWorker<Api> {
   stop(): void;
 }
 
-/** `start` is `() => new Worker(new URL('./x.worker.ts', import.meta.url), { type: 'module' })`. */
+/** `start` is `() => new Worker(new URL('./x.worker.ts', import.meta.url), { type: 'module' })`, which calls `serve`. */
 export function stoppableWorker<Api>(start: () => Worker): StoppableWorker<Api> {
   let alive: { worker: Worker; api: Remote<Api> } | undefined;
   const waiting = new Set<(reason: Error) => void>();
@@ -25,9 +25,15 @@ export function stoppableWorker<Api>(start: () => Worker): StoppableWorker<Api> 
   function connect(): Remote<Api> {
     if (!alive) {
       const worker = start();
+      const died = (cause: string): void => {
+        if (alive?.worker === worker) end(new Error(`A background worker died: ${cause}`));
+      };
       worker.addEventListener('error', (event) => {
         event.preventDefault();
-        if (alive?.worker === worker) end(new Error(`A background worker died: ${event.message ?? 'it did not load'}`));
+        died(event.message ?? 'it did not load.');
+      });
+      worker.addEventListener('message', ({ data }) => {
+        if (data?.lifeLock) void navigator.locks.request(data.lifeLock, () => died('the browser ended it.'));
       });
       alive = { worker, api: wrap<Api>(worker) };
     }
