@@ -5,6 +5,7 @@ import type { Host } from './model';
 function neededSections({ buffers, launches, headers }: Host): Set<string> {
   const hasContents = (kind: string): boolean => buffers.some(({ contents }) => contents.kind === kind);
   const runsKernels = launches.length > 0 || hasContents('kernel');
+  const readsBuffers = hasContents('kernel') || buffers.some(({ image }) => !image);
   const needs = {
     check: true,
     open_device: true,
@@ -13,8 +14,8 @@ function neededSections({ buffers, launches, headers }: Host): Set<string> {
     build_with_headers: headers.length > 0,
     create_kernel: runsKernels,
     run: runsKernels,
-    create_buffer:
-      hasContents('kernel') || buffers.some(({ imageKind }) => !imageKind || imageKind === 'image1d_buffer_t'),
+    create_buffer: readsBuffers || buffers.some(({ imageKind }) => imageKind === 'image1d_buffer_t'),
+    read_buffer: readsBuffers,
     create_image: buffers.some(({ imageKind }) => imageKind),
     create_sampler: launches.some(({ args }) => args.some(({ kind }) => kind === 'sampler')),
     compute: hasContents('kernel'),

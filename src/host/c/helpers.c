@@ -143,6 +143,7 @@ static cl_mem create_buffer(size_t size, void *data) {
   return buffer;
 }
 
+//# read_buffer
 static void *read_buffer(cl_mem buffer, size_t size) {
   void *data = allocate(size);
   CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, data, 0, NULL, NULL));

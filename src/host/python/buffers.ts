@@ -57,7 +57,7 @@ function create(buffer: HostBuffer): string {
     imageKind === 'image2d_array_t'
       ? ', is_array=True'
       : imageKind === 'image1d_buffer_t'
-        ? ', buffer=create_buffer(data)'
+        ? ', is_in_buffer=True'
         : '';
   return `create_image(${format}, ${shapeOf(buffer)}, data${kind})`;
 }

@@ -36,22 +36,29 @@ def create_buffer(data):
     flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
     return cl.Buffer(context, flags, hostbuf=data.view(np.uint8))
 
-
+## read_buffer
 def read_buffer(buffer, dtype, count):
     data = np.zeros(count, dtype)
     cl.enqueue_copy(queue, data.view(np.uint8), buffer)
     return data
 
 ## create_image
-def create_image(order, channel_type, shape, pixels, **kind):
-    image = cl.Image(context, cl.mem_flags.READ_WRITE, cl.ImageFormat(order, channel_type), shape, **kind)
-    cl.enqueue_copy(queue, image, pixels.view(np.uint8), origin=(0, 0, 0), region=shape)
-    return image
+def create_image(order, channel_type, shape, pixels, is_array=False, is_in_buffer=False):
+    image_format = cl.ImageFormat(order, channel_type)
+    if is_in_buffer:
+        return cl.Image(context, cl.mem_flags.READ_WRITE, image_format, shape, buffer=create_buffer(pixels))
+    flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+    return cl.Image(context, flags, image_format, shape, hostbuf=pixels.view(np.uint8), is_array=is_array)
 
 
 def read_image(image, dtype, count, shape):
     pixels = np.zeros(count, dtype)
-    cl.enqueue_copy(queue, pixels.view(np.uint8), image, origin=(0, 0, 0), region=shape)
+    if len(shape) > 1:
+        cl.enqueue_copy(queue, pixels.view(np.uint8), image, origin=(0, 0, 0), region=shape)
+    else:  # enqueue_copy does not take 1D images.
+        mapped = cl.enqueue_map_image(queue, image, cl.map_flags.READ, (0,), shape, pixels.nbytes, np.uint8)[0]
+        pixels.view(np.uint8)[:] = mapped
+        mapped.base.release(queue)
     return pixels
 
 ## compute
