@@ -18,7 +18,7 @@ export interface PadScope {
 
 /** A type that the host can hold. `what` names its owner in the message. */
 export function hostTypeNamed(name: string, { typeNamed }: PadScope, what: string): Type {
-  const type = numericTypeNamed(name) ?? typeNamed(name) ?? typeNamed(`struct ${name}`) ?? typeNamed(`union ${name}`);
+  const type = numericTypeNamed(name) ?? typeNamed(name);
   if (type && (isNumeric(type) || type.kind === 'struct') && sizeOf(type) > 0) return type;
   fail(
     'invalid-pad',

@@ -114,11 +114,8 @@ export function elementTypeOf(
     const name = cell.name === 'bool' ? 'uchar' : cell.name;
     return { name, type: scalar(name) };
   }
-  const spellings = [typeName(cell), `struct ${typeName(cell)}`, `union ${typeName(cell)}`];
-  const name = cell.kind === 'vector' ? spellings[0] : spellings.find((spelling) => typeNamed(spelling) === cell);
-  return name && cell.kind !== 'void' && sizeOf(cell) > 0
-    ? { name, type: cell }
-    : { name: 'uchar', type: scalar('uchar') };
+  const isNamed = cell.kind === 'vector' || (cell.kind === 'struct' && cell.size > 0 && typeNamed(cell.name) === cell);
+  return isNamed ? { name: typeName(cell), type: cell } : { name: 'uchar', type: scalar('uchar') };
 }
 
 export function defaultBuffer(pointer: PointerType, use: PointerUse | undefined, setting: Setting): PadBuffer {

@@ -1,5 +1,5 @@
 /** The bytes that an `init` or an expected buffer stands for. An expression becomes a kernel, which the simulator runs. */
-import { compile } from '../frontend';
+import { compile, type Compilation } from '../frontend';
 import { fail } from '../ir/diagnostic';
 import type { Program } from '../ir/tree';
 import { roundUp, typeName } from '../ir/types';
@@ -13,6 +13,7 @@ import { runUnchecked } from '../sim';
 
 const FILL_KERNEL = 'kernelpad_fill';
 const GROUP_SIZE = 256;
+const BARE_DOUBLE = /(?<![\w.])(?:(?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+)(?![\w.])/gi;
 
 /** `what` is the subject of any message, such as "The `init` of `a`". */
 export function fill(pad: Pad, buffer: BufferLayout, contents: BufferContents, what: string): Uint8Array {
@@ -49,31 +50,37 @@ export function checkContents(pad: Pad, buffer: BufferLayout, contents: BufferCo
     );
 }
 
+function compileFill(pad: Pad, buffer: BufferLayout, expression: string, what: string): Program {
+  const text = expressionText(expression, resolveValues(pad), what);
+  // In a kernel a bare `0.1` is computed as a float, for speed. Data must be what a native driver would give, so here it
+  // is a double unless that does not build.
+  const exact = text.replace(BARE_DOUBLE, '((double)$&)');
+  const program = exact === text ? undefined : compileKernel(pad, buffer, exact).program;
+  if (program) return program;
+  const asWritten = compileKernel(pad, buffer, text);
+  if (asWritten.program) return asWritten.program;
+  const { code, message } = asWritten.diagnostics.find(({ severity }) => severity === 'error')!;
+  fail(code === 'limit' ? code : 'invalid-pad', `${what}, \`${expression}\`, is not an OpenCL C expression in \`int i\`. ${message}`);
+}
+
 /** The expression has a function to itself, so it can name nothing but `i`. Only a struct needs the pad's source. */
-function compileFill(pad: Pad, { name, type, count }: BufferLayout, expression: string, what: string): Program {
+function compileKernel(pad: Pad, { name, type, count }: BufferLayout, expression: string): Compilation {
   const isStruct = type.kind === 'struct';
   const element = isStruct ? structSpelling(pad, pad.buffers[name].type) : typeName(type);
   const source = `
 #undef i
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-${element} kernelpad_element(const int i) { return (${expressionText(expression, resolveValues(pad), what)}); }
+${element} kernelpad_element(const int i) { return (${expression}); }
 __kernel void ${FILL_KERNEL}(__global ${element}* kernelpad_out) {
   const int i = get_global_id(0);
   if (i < ${count}) kernelpad_out[i] = kernelpad_element(i);
 }`;
-  const { program, diagnostics } = compile(
-    isStruct ? { ...compileInputOf(pad), source: `${pad.source}\n${source}` } : { source },
-  );
-  if (program) return program;
-  const { code, message } = diagnostics.find(({ severity }) => severity === 'error')!;
-  fail(
-    code === 'limit' ? code : 'invalid-pad',
-    `${what}, \`${expression}\`, is not an OpenCL C expression in \`int i\`. ${message}`,
-  );
+  if (!isStruct) return compile({ source });
+  const input = compileInputOf(pad);
+  return compile({ ...input, source: `${input.source}\n${source}` });
 }
 
 /** A pad may name a struct by its bare tag, which C does not allow. */
 function structSpelling(pad: Pad, name: string): string {
   const { typeNamed } = compile(compileInputOf(pad));
-  return [name, `struct ${name}`, `union ${name}`].find((spelling) => typeNamed(spelling))!;
+  return [`struct ${name}`, `union ${name}`].find((tag) => typeNamed(tag) === typeNamed(name)) ?? name;
 }

@@ -1,0 +1,172 @@
+/** Runs the built command, as users do. */
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { decodeLink } from '../../src/pad/link';
+import { CASES, loadCase } from '../support/run';
+
+const COMMAND = join(import.meta.dirname, '../../bin/kernelpad.js');
+const GOOD = join(CASES, 'basics/local-argument.json');
+const folder = mkdtempSync(join(tmpdir(), 'kernelpad-cli-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function kernelpad(args: string[], env = {}) {
+  const options = { cwd: folder, encoding: 'utf8', env: { ...process.env, ...env }, maxBuffer: 2 ** 28 } as const;
+  const { status, stdout, stderr } = spawnSync(process.execPath, [COMMAND, ...args], options);
+  const lines = () =>
+    stdout
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+  return { status, stdout, stderr, lines };
+}
+
+function save(name: string, content: string | object) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
+  return name;
+}
+
+test.each(['gpu', 'sim'])('run on %s gives one line for each input, in order, whatever fails', (engine) => {
+  const wrong = { ...loadCase('basics/local-argument'), expect: { buffers: { out: '0' } } };
+  const files = [
+    'missing.json',
+    save('broken.json', '{"version": 1,'),
+    save('newer.json', { version: 2 }),
+    '.',
+    save('wrong.json', wrong),
+    GOOD,
+  ];
+  const { status, lines } = kernelpad(['run', '--json', '--engine', engine, ...files]);
+  expect(status).toBe(1);
+  expect(
+    lines().map(({ file, ok, diagnostics }) => [
+      file,
+      ok,
+      diagnostics.find(({ severity }) => severity === 'error')?.code,
+    ]),
+  ).toEqual(
+    ['unreadable-file', 'invalid-pad', 'newer-version', 'unreadable-file', undefined, undefined].map((code, index) => [
+      files[index],
+      index === 5,
+      code,
+    ]),
+  );
+  expect(lines()[4].unmet).toEqual(['`out[0]` is 15, and 0 is expected (63 of 64 differ).']);
+  expect(lines()[5].buffers.out.slice(14, 18)).toEqual([1, 0, 31, 30]);
+});
+
+test('JSON holds every number exactly, and a large buffer whole', () => {
+  const buffers = {
+    f: { type: 'float', count: 5, init: ['NaN', 'Infinity', '-Infinity', '-0.0', 0.25] },
+    l: { type: 'long', count: 2, init: ['-9007199254740993', 9007199254740991] },
+    v: { type: 'uchar3', count: 2, init: 'i' },
+    large: { type: 'int', count: 1e6, init: 'i' },
+  };
+  const { status, lines } = kernelpad([
+    'run',
+    '--json',
+    '--engine=sim',
+    save('numbers.json', { version: 1, source: '', buffers }),
+  ]);
+  const { large, ...small } = lines()[0].buffers;
+  expect(small).toEqual({
+    f: ['NaN', 'Infinity', '-Infinity', -0, 0.25],
+    l: buffers.l.init,
+    v: [
+      [0, 0, 0],
+      [1, 1, 1],
+    ],
+  });
+  expect([status, large.length, large.every((value: number, index: number) => value === index)]).toEqual([
+    0,
+    1e6,
+    true,
+  ]);
+});
+
+test('readable output shows the line with a caret, and warns of a misspelt field', () => {
+  save('typo.cl', '__kernel void k(__global int* out) {\n\tout[0] = missing;\n}\n');
+  const { status, stdout } = kernelpad([
+    'run',
+    '--engine=sim',
+    save('typo.json', { version: 1, sourceFile: 'typo.cl', optoins: '' }),
+    GOOD,
+  ]);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(
+    /^typo.json: warning: The pad's `optoins`.*\ntypo.cl:2:11: error: .*\[undeclared\]\n {4}2 \| \tout\[0\] = missing;\n {6}\| \t {9}\^~{6}\n/,
+  );
+  expect(stdout).toContain(
+    'float out[64] = 15, 14, 13, 12, 11, 10, 9, 8, …, 49, 48\n  met: `out` holds the expected values.',
+  );
+});
+
+test('files saved with a BOM and CRLF give the same result', () => {
+  const windows = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+  for (const file of ['local-argument.cl', 'local-argument.json'])
+    save(file, windows(readFileSync(join(CASES, 'basics', file), 'utf8')));
+  const [saved, clean] = kernelpad(['run', '--json', '--engine=sim', 'local-argument.json', GOOD]).lines();
+  expect({ ...saved, file: GOOD }).toEqual(clean);
+  expect(clean.ok).toBe(true);
+});
+
+test('the simulator needs no Dawn, and gpu never falls back to it', () => {
+  const env = { KERNELPAD_DAWN: 'nowhere.node' };
+  expect(kernelpad(['run', '--engine=sim', GOOD], env).status).toBe(0);
+  const { status, lines } = kernelpad(['run', '--json', GOOD], env);
+  expect([status, lines()]).toMatchObject([2, [{ ok: false, diagnostics: [{ code: 'no-device' }] }]]);
+});
+
+test('a wrong call exits with 2', () => {
+  const calls = [[], ['run'], ['run', '--engine=cpu', GOOD], ['serve', '--port=http']];
+  expect(calls.map((args) => kernelpad(args).status)).toEqual([2, 2, 2, 2]);
+});
+
+test('build and link find headers beside the source and under -I', () => {
+  save('project/near.h', '#define NEAR 1\n');
+  save('include/far.h', '#define FAR 2\n');
+  const source =
+    '#include "near.h"\n#include <far.h>\n__kernel void a(__global int* out) { out[0] = NEAR + FAR + MORE; }\n__kernel void b(void) {}\n';
+  const files = [save('bad.cl', 'int f( {'), save('project/main.cl', source)];
+  const options = '-I include -DMORE=3';
+  const { status, lines } = kernelpad(['build', '--json', '--validate', '--options', options, ...files]);
+  expect([status, lines()]).toMatchObject([
+    1,
+    [
+      { ok: false, kernels: [] },
+      { ok: true, kernels: [{ name: 'a', wgsl: expect.stringContaining('6') }, { name: 'b' }], diagnostics: [] },
+    ],
+  ]);
+
+  const link = kernelpad([
+    'link',
+    save('main.json', { version: 1, sourceFile: files[1], options }),
+    '--base',
+    'https://example.org/pad/',
+  ]).stdout;
+  expect(link).toMatch(/^https:\/\/example.org\/pad\/#pad=\S+\n$/);
+  expect(decodeLink(link)!.pad).toMatchObject({
+    source,
+    headers: { 'near.h': '#define NEAR 1\n', 'include/far.h': '#define FAR 2\n' },
+  });
+});
+
+test('serve gives the built page, and nothing outside it', async () => {
+  const server = spawn(process.execPath, [COMMAND, 'serve', '--port', '0']);
+  onTestFinished(() => void server.kill());
+  const [url] = /http:\S+/.exec(String(await once(server.stdout, 'data')))!;
+  const page = await fetch(url);
+  expect([page.headers.get('content-type'), await page.text()]).toEqual([
+    expect.stringContaining('text/html'),
+    expect.stringContaining('Kernelpad'),
+  ]);
+  expect((await fetch(`${url}..%2f..%2fpackage.json`)).status).toBe(404);
+  expect(kernelpad(['serve', '--port', new URL(url).port])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('in use'),
+  });
+});

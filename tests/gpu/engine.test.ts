@@ -1,0 +1,165 @@
+import { expect, test, vi } from 'vitest';
+import { openDawn } from '../../src/cli/dawn';
+import { GpuEngine } from '../../src/gpu/engine';
+import { runOnGpu, shadersOf, timeOnGpu } from '../../src/runner';
+import { DEFAULT_LIMITS, type Shader } from '../../src/wgsl/shader';
+import { testGpu } from '../support/gpu';
+import { errorsOf, loadCase, runKernel, runPad, unmetOf } from '../support/run';
+
+const PAD = loadCase('basics/local-argument');
+const codesOf = (outcome: { diagnostics: { code: string }[] }) => outcome.diagnostics.map(({ code }) => code);
+
+/** An engine on real WebGPU, and each device that it has asked for. */
+async function watchedEngine() {
+  const dawn = await openDawn();
+  const devices: GPUDevice[] = [];
+  const requestAdapter = async () => {
+    const adapter = (await dawn.requestAdapter())!;
+    const requestDevice = async (descriptor: GPUDeviceDescriptor) => {
+      devices.push(await adapter.requestDevice(descriptor));
+      return devices.at(-1);
+    };
+    return { features: adapter.features, limits: adapter.limits, requestDevice };
+  };
+  return { gpu: await GpuEngine.open({ requestAdapter } as unknown as GPU), devices };
+}
+
+test('without WebGPU or an adapter, it says which is missing', async () => {
+  await expect(GpuEngine.open(undefined)).rejects.toThrow(/WebGPU is missing/);
+  await expect(GpuEngine.open({ requestAdapter: async () => null } as GPU)).rejects.toThrow(/no adapter/);
+});
+
+test('a device lost during a run is reported, and the next run has a new one', async () => {
+  const { gpu, devices } = await watchedEngine();
+  vi.spyOn(devices[0], 'createCommandEncoder').mockImplementationOnce(() => {
+    devices[0].destroy();
+    return devices[0].createCommandEncoder();
+  });
+  const lost = await runOnGpu(PAD, gpu);
+  expect([codesOf(lost), lost.buffers]).toEqual([['device-lost'], undefined]);
+  expect([(await runOnGpu(PAD, gpu)).ok, devices.length]).toEqual([true, 2]);
+  gpu.close();
+});
+
+test('a failed allocation is reported, and the device still works', async () => {
+  const { gpu, devices } = await watchedEngine();
+  await runOnGpu(PAD, gpu);
+  const pop = devices[0].popErrorScope.bind(devices[0]);
+  vi.spyOn(devices[0], 'popErrorScope').mockImplementationOnce(() =>
+    pop().then(() => ({ message: 'out of memory' }) as GPUError),
+  );
+  expect(codesOf(await runOnGpu(PAD, gpu))).toEqual(['CL_MEM_OBJECT_ALLOCATION_FAILURE']);
+  expect((await runOnGpu(PAD, gpu)).ok).toBe(true);
+  gpu.close();
+});
+
+test('WGSL that WebGPU refuses is called our fault', async () => {
+  const { gpu, devices } = await watchedEngine();
+  const create = devices[0].createShaderModule.bind(devices[0]);
+  vi.spyOn(devices[0], 'createShaderModule').mockImplementation(({ code }) => create({ code: `${code} nonsense` }));
+  expect(errorsOf(await runOnGpu(PAD, gpu))).toEqual([
+    expect.stringMatching(/^internal: This is a fault in Kernelpad/),
+  ]);
+  await expect(
+    gpu.validate({ ...shadersOf(PAD).shaders[0], bindings: [], entryPoint: 'mirror' } as unknown as Shader),
+  ).rejects.toThrow(/refused/);
+  gpu.close();
+});
+
+test('a pipeline is built once, and hundreds of launches take few submits', async () => {
+  const { gpu, devices } = await watchedEngine();
+  const [pipelines, submits] = [
+    vi.spyOn(devices[0], 'createComputePipelineAsync'),
+    vi.spyOn(devices[0].queue, 'submit'),
+  ];
+  const repeated = { ...PAD, launches: [{ ...PAD.launches[0], repeat: 500 }] };
+  const outcomes = await Promise.all([runOnGpu(PAD, gpu), runOnGpu(repeated, gpu)]);
+  expect(outcomes.map(({ ok }) => ok)).toEqual([true, true]);
+  expect(pipelines).toHaveBeenCalledTimes(1);
+  expect(submits.mock.calls.length).toBeLessThan(10);
+  gpu.close();
+});
+
+test('a device with default limits says so, and refuses more local memory than it has', async () => {
+  const { description } = await testGpu({ defaultLimits: true });
+  expect(description).toMatchObject({ limits: DEFAULT_LIMITS, hasTimestamps: false });
+  expect(description.info).toContainEqual(expect.objectContaining({ name: 'CL_DEVICE_LOCAL_MEM_SIZE', value: 16384 }));
+  const roomy = { ...PAD, launches: [{ ...PAD.launches[0], args: PAD.launches[0].args.with(2, { local: 20000 }) }] };
+  expect(errorsOf(await runPad(roomy, 'gpu', { defaultLimits: true }))).toEqual([
+    expect.stringMatching(/^CL_OUT_OF_RESOURCES.*20,000.*16,384/),
+  ]);
+  expect((await runPad(roomy, 'gpu')).ok).toBe(true);
+});
+
+test('more buffers than bindings, of odd sizes, in a group of 1024', async () => {
+  const names = Array.from({ length: 20 }, (_, index) => `b${index}`);
+  const source = `__kernel void k(${names.map((name) => `__global uchar* ${name}`)}) {
+    int i = get_global_id(0) - 1021;
+    if (i >= 0) { ${names
+      .slice(10)
+      .map((name, index) => `${name}[i] += b${index}[i];`)
+      .join(' ')} } }`;
+  const outcome = await runKernel(source, 'gpu', {
+    defaultLimits: true,
+    global: [1024],
+    local: [1024],
+    repeat: 2,
+    buffers: Object.fromEntries(names.map((name, index) => [name, { type: 'uchar', count: 3, init: `i + ${index}` }])),
+    expect: {
+      buffers: Object.fromEntries(
+        names.map((name, index) => [name, index < 10 ? `i + ${index}` : `3 * i + ${3 * index - 20}`]),
+      ),
+    },
+  });
+  expect([...errorsOf(outcome), ...unmetOf(outcome)]).toEqual([]);
+});
+
+test('each launch prints in order, and an endless loop stops the launches after it', async () => {
+  const buffers = { n: { type: 'int', count: 1, init: [0] } };
+  const printing = await runKernel('__kernel void k(__global int* n) { printf("%d,", n[0]++); }', 'gpu', {
+    buffers,
+    repeat: 40,
+  });
+  expect(printing.stdout).toBe(`${[...Array(40).keys()]},`);
+  const endless = await runKernel('__kernel void k(__global int* n) { n[0]++; while (n[0]) {} }', 'gpu', {
+    buffers,
+    repeat: 1000,
+    stepLimit: 100,
+  });
+  expect([codesOf(endless), endless.values.n]).toEqual([['step-limit'], [1]]);
+});
+
+test('light launches run plain WGSL, heavy ones tuned, and either can be forced', async () => {
+  const run = (repeat: number, tuned?: boolean) =>
+    runKernel('__kernel void k(int n) { if (n) for (int i = 0; i < 100000; i++) {} }', 'gpu', {
+      args: [{ type: 'int', value: 0 }],
+      repeat,
+      tuned,
+    });
+  const outcomes = [await run(1), await run(1000), await run(1, true), await run(1000, false)];
+  expect(outcomes.map(({ shaders }) => shaders![0].tuned)).toEqual([false, true, true, false]);
+});
+
+test.each([false, true])(
+  'timing takes its samples from the first contents, with default limits: %s',
+  async (defaultLimits) => {
+    const gpu = await testGpu({ defaultLimits });
+    // A second run on the same buffer would never end.
+    const source = '__kernel void k(__global int* n) { while (n[0]) {} n[0] = 1; }';
+    const pad = {
+      ...PAD,
+      source,
+      buffers: { n: { type: 'int', count: 1 } },
+      launches: [{ kernel: 'k', global: [1], args: [{ buffer: 'n' }] }],
+    };
+    const { diagnostics, timing } = await timeOnGpu(pad, gpu, {
+      warmUp: 2,
+      samples: 5,
+      budgetMs: Infinity,
+      stepLimit: 100,
+    });
+    expect(diagnostics).toEqual([]);
+    expect(timing!.clock).toBe(gpu.description.hasTimestamps ? 'timestamps' : 'wall');
+    expect(timing!.medianMs).toBe(timing!.samplesMs.toSorted((a, b) => a - b)[2]);
+  },
+);
