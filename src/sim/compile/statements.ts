@@ -79,10 +79,14 @@ function emitBranch(emitter: Emitter, body: Statement[], scope: Scope): void {
   else emitter.line(`M.fuel-=${steps};\n${code}`);
 }
 
+/** The front end may merge several jumps back into one loop, whose turns then say nothing about the user's. */
+const standsForGoto = ({ form, test, condition }: StatementOf<'loop'>): boolean =>
+  form === 'do' && test.length === 1 && test[0].kind === 'declare' && condition.kind === 'load';
+
 function emitLoop(emitter: Emitter, statement: StatementOf<'loop'>, outer: Scope): void {
   const { form, init, test, condition, body, step } = statement;
   emitStatements(emitter, init, outer);
-  const countsTurns = emitter.mode.isChecked && emitter.facts.suspends([statement]);
+  const countsTurns = emitter.mode.isChecked && emitter.facts.suspends([statement]) && !standsForGoto(statement);
   const scope: Scope = {
     breakLabel: emitter.name('loop'),
     continueLabel: emitter.name('turn'),

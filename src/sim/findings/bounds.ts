@@ -4,14 +4,13 @@ import { volume } from '../../ir/launch';
 import type { Place } from '../../ir/tree';
 import { sizeOf, typeName, type ArrayType } from '../../ir/types';
 import { outermostPlace } from '../../ir/walk';
-import { grouped } from '../../pad/words';
+import { counted, grouped } from '../../pad/words';
 import type { Plan } from '../../pad/plan';
 import type { BoundsFinding, Stray } from '../checks/bounds';
 import {
   accessNote,
   capitalised,
   cellName,
-  counted,
   lineOf,
   listed,
   pathInto,

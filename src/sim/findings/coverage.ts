@@ -1,11 +1,11 @@
 /** Says what was checked, and why a run ended early. */
 import type { Diagnostic } from '../../ir/diagnostic';
-import { grouped } from '../../pad/words';
+import { counted, grouped } from '../../pad/words';
 import type { Plan } from '../../pad/plan';
 import type { StepLimitReached } from '../machine/steps';
 import type { CheckedLaunch } from '../result';
 import { isWhole, type Coverage } from '../sampling';
-import { capitalised, counted, lineOf, listed, Scene } from './names';
+import { capitalised, lineOf, listed, Scene } from './names';
 
 const LAUNCHES_NAMED = 3;
 const RANGES_NAMED = 10;

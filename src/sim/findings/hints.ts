@@ -3,12 +3,13 @@ import type { Diagnostic } from '../../ir/diagnostic';
 import { volume } from '../../ir/launch';
 import { arrayShape, roundUp, typeName } from '../../ir/types';
 import type { Plan } from '../../pad/plan';
+import { counted } from '../../pad/words';
 import type { Unshared } from '../checks/sharing';
 import { BANK_WIDTH, BANKS, SECTOR_SIZE, WARP_SIZE, type Example, type WarpProfile } from '../checks/warps';
 import { identityOf } from '../machine/region';
 import { groupsIn } from '../machine/run';
 import type { Site } from '../machine/sites';
-import { accessNote, cellName, counted, lineOf, relatedLines, Scene, VERBS } from './names';
+import { accessNote, cellName, lineOf, relatedLines, Scene, VERBS } from './names';
 
 type Words = Pick<Diagnostic, 'code' | 'message' | 'advice'>;
 

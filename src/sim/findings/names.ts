@@ -4,7 +4,6 @@ import { pixelSize } from '../../ir/images';
 import { groupCounts, type Launch } from '../../ir/launch';
 import type { Program } from '../../ir/tree';
 import { sizeOf, type StructType, type Type } from '../../ir/types';
-import { grouped } from '../../pad/words';
 import type { Plan } from '../../pad/plan';
 import { coordinatesOf } from '../machine/machine';
 import type { Region } from '../machine/region';
@@ -13,7 +12,6 @@ import { ASYNC_COPY, type Occasion, type Site } from '../machine/sites';
 export const VERBS = { read: 'reads', write: 'writes', atomic: 'atomically updates' };
 
 export const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1);
-export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 export const listed = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
 export const lineOf = ({ file, line }: Span): string => (file ? `line ${line} of ${file}` : `line ${line}`);
 export const textOf = (program: Program, { file, start, end }: Span): string =>
