@@ -26,14 +26,15 @@ function inReadingOrder(diagnostics: Diagnostic[]): Diagnostic[] {
   );
 }
 
-export function analyze(input: CompileInput): Analysis {
-  const log = new Log();
+/** For the editor, each stage goes on after any error, to learn as many names as it can. */
+export function analyze(input: CompileInput, purpose: 'build' | 'editor' = 'build'): Analysis {
+  const log = new Log(purpose === 'editor');
   const analysis: Analysis = { diagnostics: log.diagnostics };
   try {
     attempt(() => {
       enforce('sourceSize', input.options?.length ?? 0);
       const options = parseOptions(input.options ?? '', log);
-      if (log.errorCount > 0) return;
+      if (log.errorCount > 0 && !log.isSilent) return;
       const preprocessor = (analysis.preprocessor = new Preprocessor(input, options, log));
       analysis.checker = new Checker(parse(preprocessor.run(), log), preprocessor, options, log);
       const program = checkProgram(analysis.checker);

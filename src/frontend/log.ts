@@ -29,7 +29,11 @@ export class Log {
   /** What `-w` and `-Werror` make of warnings. */
   warnings: 'hidden' | 'shown' | 'errors' = 'shown';
 
+  /** A silent log only counts errors. */
+  constructor(readonly isSilent = false) {}
+
   error(code: string, message: string, span?: Span, details?: Details): void {
+    if (this.isSilent) return void this.errorCount++;
     if (!this.add({ code, severity: 'error', message, span, ...details })) return;
     if (++this.errorCount === MOST_ERRORS) fail('limit', `The build stopped after ${MOST_ERRORS} errors.`, span);
   }

@@ -24,6 +24,7 @@ function visibleNames(checker: Checker, isWanted: (declared: Declared) => boolea
 function rejectOnce(checker: Checker, token: Token, explain: () => [string, Details]): never {
   const { text, span } = token;
   if (checker.excusedNames.has(text)) abandon();
+  if (checker.log.isSilent) checker.log.reject('undeclared', text, span);
   checker.excusedNames.add(text);
   const foreign = foreignWord(text);
   const [message, details] = foreign

@@ -2,7 +2,7 @@
 import { MAIN_FILE, type Span } from '../../ir/diagnostic';
 import type { CompileInput } from '../compilation';
 import { enforce } from '../limits';
-import { abandon, attempt, joinSpans, Log, replace, withFix } from '../log';
+import { attempt, joinSpans, Log, replace, withFix } from '../log';
 import { INVALID_OPTIONS, type BuildOptions } from '../options';
 import { closestName } from '../spelling';
 import { conditionHolds } from './condition';
@@ -21,6 +21,12 @@ interface Conditional {
   hasElse: boolean;
 }
 
+/** An `#include` and the header that it found. */
+export interface Inclusion {
+  span: Span;
+  path: string;
+}
+
 interface OpenFile {
   tokens: Token[];
   index: number;
@@ -28,7 +34,7 @@ interface OpenFile {
 }
 
 const CONDITIONALS = ['if', 'ifdef', 'ifndef', 'elif', 'else', 'endif'];
-const DIRECTIVES = [...CONDITIONALS, 'define', 'undef', 'include', 'pragma', 'error', 'warning', 'line'];
+export const DIRECTIVES = [...CONDITIONALS, 'define', 'undef', 'include', 'pragma', 'error', 'warning', 'line'];
 const HOST_HEADER = /^(std\w+\.h|math\.h|float\.h|limits\.h|string\.h|cuda\w*\.h|(Open)?CL\/.*|iostream|cmath)$/;
 
 export class Preprocessor {
@@ -37,6 +43,7 @@ export class Preprocessor {
   readonly macros = new Map(PREDEFINED_MACROS);
   /** Every macro that the source defines, also those it later removes. */
   readonly definitions: Macro[] = [];
+  readonly inclusions: Inclusion[] = [];
   private readonly context: MacroContext;
   private readonly open: OpenFile[] = [];
   private readonly tokensByFile = new Map<string, Token[]>();
@@ -44,7 +51,7 @@ export class Preprocessor {
   /** The stack of `#pragma pack`. 0 is no limit. */
   private readonly packing = [0];
   private sourceSize = 0;
-  private includeCount = 0;
+
   private tokensRead = 0;
   private hasWarnedOfSpace = false;
 
@@ -56,14 +63,15 @@ export class Preprocessor {
     this.context = new MacroContext(this.macros, log);
   }
 
-  /** Abandons where the tokens would mean nothing: after a missing header, an `#error` or a broken macro call. */
+  /** A build stops at a missing header, an `#error` or a broken macro call, after which more errors would only mislead. */
   run(): Token[] {
     this.applyOptions();
     this.enter(MAIN_FILE, this.input.source);
     const expander = new Expander(this.context, () => this.read());
     const tokens: Token[] = [];
     for (;;) {
-      const token = expander.next();
+      const token = this.log.isSilent ? attempt(() => expander.next()) : expander.next();
+      if (!token) continue;
       if (token.flaw) this.reportFlaw(token);
       if (token.text === '_Pragma') this.skipPragmaOperator(expander, token);
       else enforce('tokens', tokens.push(token), token.span);
@@ -213,17 +221,19 @@ export class Preprocessor {
     const [, quoted, bracketed] = /^(?:"([^"]+)"|<([^>]+)>)/.exec(text) ?? [];
     const name = quoted ?? bracketed;
     if (!name) this.log.reject('syntax', '`#include` needs a file name, as in `#include "common.h"`.', span);
-    enforce('includes', ++this.includeCount, span);
+
     const header = findHeader(name, span.file, this.options.includeFolders, this.input.readHeader);
-    if (header) return this.onceOnly.has(header.path) ? undefined : this.enter(header.path, header.text, span);
+    if (header) {
+      enforce('includes', this.inclusions.push({ span, path: header.path }), span);
+      return this.onceOnly.has(header.path) ? undefined : this.enter(header.path, header.text, span);
+    }
     const details = HOST_HEADER.test(name)
       ? {
           advice: 'That header is for host programs. A kernel has its types and functions built in.',
           ...withFix('Remove the #include', replace(span, '')),
         }
       : { advice: 'Add a header of that name to the pad, or name its folder with `-I`.' };
-    this.log.error('header-not-found', `There is no header \`${name}\`.`, span, details);
-    abandon();
+    this.log.reject('header-not-found', `There is no header \`${name}\`.`, span, details);
   }
 
   private pragma(line: Token[], span: Span): void {
