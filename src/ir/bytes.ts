@@ -1,4 +1,5 @@
 /** Values as bytes in OpenCL's layout, little-endian. */
+import { floatBits, floatFromBits } from './arithmetic/floats';
 import { decodeHalf, encodeHalf } from './arithmetic/half';
 import { fail } from './diagnostic';
 import type { Expression, ExpressionOf, Scalar, Value } from './tree';
@@ -54,7 +55,7 @@ export function readScalar(view: DataView, offset: number, name: ScalarName): Sc
     case 'half':
       return decodeHalf(view.getUint16(offset, true));
     case 'float':
-      return view.getFloat32(offset, true);
+      return floatFromBits(view.getUint32(offset, true));
     case 'double':
       return view.getFloat64(offset, true);
   }
@@ -80,7 +81,7 @@ export function writeScalar(view: DataView, offset: number, name: ScalarName, va
     case 'half':
       return view.setUint16(offset, encodeHalf(Number(value), 'rte'), true);
     case 'float':
-      return view.setFloat32(offset, Number(value), true);
+      return view.setUint32(offset, floatBits(Number(value)), true);
     case 'double':
       return view.setFloat64(offset, Number(value), true);
   }

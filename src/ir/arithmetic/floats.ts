@@ -8,14 +8,26 @@ const asWords = new Uint32Array(scratch);
 const asLong = new BigUint64Array(scratch);
 const [LOW, HIGH] = [0, 1];
 
-export function floatBits(value: number): number {
-  asFloat[0] = value;
-  return asWords[0];
-}
+const QUIET_BIT = 0x400000;
 
+const isSignallingNaN = (bits: number): boolean => (bits & 0x7fc00000) === 0x7f800000 && (bits & 0x3fffff) !== 0;
+
+/**
+ * Kernels keep integers in floats with `as_float`, but a signalling NaN turns quiet on its way into a double. So the
+ * double's last bit, which no float uses and any arithmetic clears, remembers what it was.
+ */
 export function floatFromBits(bits: number): number {
   asWords[0] = bits;
-  return asFloat[0];
+  if (!isSignallingNaN(bits)) return asFloat[0];
+  asDouble[0] = asFloat[0];
+  asWords[LOW] |= 1;
+  return asDouble[0];
+}
+
+export function floatBits(value: number): number {
+  const wasSignalling = Number.isNaN(value) && hasOddSignificand(value);
+  asFloat[0] = value;
+  return wasSignalling && isSignallingNaN(asWords[0] ^ QUIET_BIT) ? (asWords[0] ^ QUIET_BIT) >>> 0 : asWords[0];
 }
 
 export function doubleBits(value: number): bigint {
