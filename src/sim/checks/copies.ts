@@ -1,9 +1,7 @@
 /** Async copies: every work-item must make the same calls with the same arguments, and the group must wait for them. */
 import type { Span } from '../../ir/diagnostic';
-import type { Copy, CopyEnd } from '../machine/asyncCopies';
+import type { Copy, CopyEnd, Wait } from '../machine/asyncCopies';
 import type { Machine } from '../machine/machine';
-import type { Region } from '../machine/region';
-import type { Site } from '../machine/sites';
 import type { Checks } from '.';
 import type { Wording } from './misuses';
 
@@ -43,27 +41,30 @@ export class CopyChecker {
     if (partial) this.reportPartial(partial);
   }
 
-  checkEvent(region: Region, address: number, site: Site, lastEvent: number): void {
-    const taint = this.checks.unset.read(region, address, site.size, site);
-    if (taint !== 0) return this.checks.unset.use(taint, 'index', site.span);
-    const event = this.machine.heap.words[address >> 2];
-    if (event > 0 && event <= lastEvent) return;
-    this.checks.misuses.report(site.span, {
-      code: 'async-copy',
-      severity: 'warning',
-      message: (itemName) => `On line ${site.span.line}, ${itemName()} waits for an event that no async copy returned.`,
-      advice: 'Keep the event that `async_work_group_copy` returns, and wait for that.',
-    });
-  }
-
-  compareWaits(first: number[], events: number[], { span }: Site): void {
-    if (first.length === events.length && first.every((event, index) => event === events[index])) return;
-    this.report(span, {
-      code: 'async-copy',
-      message: (itemName) =>
-        `Work-items disagree about what to wait for. On line ${span.line}, ${itemName()} gives \`wait_group_events\` other events than the work-items before it.`,
-      advice: 'Every work-item of the group must wait for the same list of events.',
-    });
+  checkWaits(waits: Wait[], lastEvent: number): void {
+    const { divergence, unset, misuses } = this.checks;
+    if (divergence.hasDiverged) return;
+    const [{ site, events }] = waits;
+    const { span } = site;
+    const tainted = waits.find(({ taint }) => taint !== 0);
+    const other = waits.find((wait) => wait.events.join() !== events.join());
+    if (tainted) {
+      unset.use(tainted.taint, 'index', span);
+      divergence.giveUpGroup(span);
+    } else if (other) {
+      this.report(span, {
+        code: 'async-copy',
+        message: (itemName) =>
+          `Work-items disagree about what to wait for. On line ${span.line}, ${itemName(other.item)} gives \`wait_group_events\` other events than ${itemName(0)}.`,
+        advice: 'Every work-item of the group must wait for the same list of events.',
+      });
+    } else if (events.some((event) => event < 1 || event > lastEvent)) {
+      misuses.report(span, {
+        code: 'async-copy',
+        message: () => `On line ${span.line}, the group waits for an event that no async copy returned.`,
+        advice: 'Keep the event that `async_work_group_copy` returns, and wait for that.',
+      });
+    }
   }
 
   reportUnwaited(copies: Copy[]): void {

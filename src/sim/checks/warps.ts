@@ -77,9 +77,12 @@ function judgeSectors(profile: WarpProfile, touches: Touch[]): Omit<Example, 'at
   const used = new Set(touches.map(({ region, offset }) => region.base + offset)).size * touches[0].size;
   profile.bytesUsed += Math.min(used, sectors * SECTOR_SIZE);
   profile.bytesFetched += sectors * SECTOR_SIZE;
-  const other = touches.find(({ item, offset }) => item !== touches[0].item && offset !== touches[0].offset);
-  if (!other || sectors < MANY_SECTORS || used * 2 > sectors * SECTOR_SIZE) return undefined;
-  return { touches: [touches[0], other], cost: sectors, ideal: Math.ceil(used / SECTOR_SIZE) };
+  if (sectors < MANY_SECTORS || used * 2 > sectors * SECTOR_SIZE) return undefined;
+  const isJump = ({ item, offset, size }: Touch, index: number): boolean =>
+    index > 0 && item > touches[index - 1].item && Math.abs(offset - touches[index - 1].offset) > size;
+  const jump = touches.findIndex(isJump);
+  if (jump < 0) return undefined;
+  return { touches: [touches[jump - 1], touches[jump]], cost: sectors, ideal: Math.ceil(used / SECTOR_SIZE) };
 }
 
 export class WarpSampler {

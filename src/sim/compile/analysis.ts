@@ -78,7 +78,6 @@ class Flows {
   constructor(private readonly inMemory: Set<Variable>) {}
 
   addFunction(definition: FunctionDefinition): void {
-    if (definition.body.at(-1)?.kind !== 'return') this.unsetAtFirst.push(definition);
     visit(definition.body, { statement: (statement) => this.addStatement(statement, definition) });
   }
 

@@ -39,17 +39,11 @@ function leave(emitter: Emitter, { slots, taints }: Lanes, exit?: Statement): vo
 
 /** With no statement, the function has run to its end. */
 export function emitReturn(emitter: Emitter, statement?: StatementOf<'return'>): void {
-  const value = statement?.value;
   const { definition } = emitter;
-  const { returnType: type, span } = definition;
-  const result = emitter.layout.resultOf(definition);
-  if (value && !isAggregate(type)) return leave(emitter, emitExpression(emitter, value));
-  if (value) emitAssignment(emitter, variablePlace(result, value.span), value, true);
-  const { slots, taints } = zeroOf(type);
-  if (slots.length === 0 || !carriesTaints(emitter, definition)) return leave(emitter, { slots, taints }, statement);
-  const site = emitter.site({ kind: 'read', space: 'private', span, type });
-  const taint = emitter.temporary(`C.unset.readVariable(${emitter.share(result)},0,${site})`);
-  leave(emitter, { slots, taints: taints.map(() => taint) });
+  const value = statement?.value;
+  if (value && !isAggregate(value.type)) return leave(emitter, emitExpression(emitter, value));
+  if (value) emitAssignment(emitter, variablePlace(emitter.layout.resultOf(definition), value.span), value, true);
+  leave(emitter, zeroOf(definition.returnType), statement);
 }
 
 function passArgument(emitter: Emitter, parameter: Variable, argument: Expression): string[] {

@@ -65,15 +65,16 @@ function describeProfiles(profiles: WarpProfile[], plan: Plan): Diagnostic {
   };
 }
 
-/** One hint for each region. */
+/** One hint for each `__local` array, and one for each line that wastes global memory traffic. */
 export function describeWarps(profiles: Iterable<WarpProfile>, plan: Plan): Diagnostic[] {
-  const byRegion = new Map<unknown, WarpProfile[]>();
+  const bySubject = new Map<unknown, WarpProfile[]>();
   for (const profile of profiles) {
     if (!profile.worst || profile.poorRequests * 4 < profile.requests) continue;
-    const identity = identityOf(profile.worst.touches[0].region);
-    byRegion.set(identity, [...(byRegion.get(identity) ?? []), profile]);
+    const { site, worst } = profile;
+    const subject = site.space === 'local' ? identityOf(worst.touches[0].region) : lineOf(site.span);
+    bySubject.set(subject, [...(bySubject.get(subject) ?? []), profile]);
   }
-  return [...byRegion.values()].map((group) => describeProfiles(group, plan));
+  return [...bySubject.values()].map((group) => describeProfiles(group, plan));
 }
 
 export function describeUnshared({ region: { name, variable }, isRead }: Unshared): Diagnostic {

@@ -17,12 +17,12 @@ import { describeRace, gatherRaces, RANKS } from './races';
 import { describeUnset } from './uninitialized';
 
 function describeMisuse(
-  { code, severity = 'error', message, advice, span, at, count }: Misuse,
+  { code, message, advice, span, at, count }: Misuse,
   plan: Plan,
 ): Diagnostic {
   const scene = new Scene(plan, at);
   const text = message((item) => scene.globalItem(item));
-  return { code, severity, message: text, span, advice, count, moment: scene.moment([[at.item, span]]) };
+  return { code, severity: 'error', message: text, span, advice, count, moment: scene.moment([[at.item, span]]) };
 }
 
 function describeFaults(run: Run, coverage: Coverage, rerunsRaces: boolean): Diagnostic[] {

@@ -207,7 +207,7 @@ class RaceStory {
     const { sides, mistake, scene } = this;
     const [writer, other] = sides;
     const barrier = `\`barrier(${this.fence})\``;
-    const cure = mistake.cure?.fix ? `${mistake.cure.fix.title}.` : undefined;
+    const cure = mistake.cure?.fix ? `${mistake.cure.fix.title}. With ${barrier} there, this race is gone.` : undefined;
     const isOneStatement = writer.site.statement === other.site.statement;
     const advice =
       cure ??

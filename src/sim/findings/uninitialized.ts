@@ -68,24 +68,17 @@ function describe(finding: UnsetFinding, plan: Plan): Diagnostic {
     accessNote(read.site, region),
     { span: read.use!.span, message: `The value ${USES[read.use!.kind]}` },
   ]);
-  const common = {
-    code: 'uninitialized-read',
-    severity: 'error' as const,
-    span: site.span,
-    related: relatedLines(site.span, related),
-    count: finding.count,
-    moment: scene.moment([[at.item, site.span]], region, offset),
-  };
-  if (region.variable?.isTemporary) {
-    const message = `\`${region.name}\` ends without a \`return\` for ${scene.globalItem()}, and its missing ${fate}.`;
-    return { ...common, message, advice: 'Return a value on every path.' };
-  }
   const { cause, advice } = explain(finding);
   const read = `${capitalised(scene.item(region))} reads it on ${lineOf(site.span)}`;
   return {
-    ...common,
+    code: 'uninitialized-read',
+    severity: 'error',
     message: `Nobody wrote ${cellName(region, offset, size)}. ${read}, and the ${fate}. ${cause}`,
+    span: site.span,
+    related: relatedLines(site.span, related),
     advice,
+    count: finding.count,
+    moment: scene.moment([[at.item, site.span]], region, offset),
   };
 }
 

@@ -28,6 +28,14 @@ export interface Copy {
   callers: number;
 }
 
+/** One work-item's call of `wait_group_events`. */
+export interface Wait {
+  site: Site;
+  item: number;
+  events: number[];
+  taint: number;
+}
+
 type Pointer = [Site, Region, number];
 
 const MAX_PENDING = 1 << 16;
@@ -40,14 +48,14 @@ export class AsyncCopies {
   /** Those started since the work-items last met, and how many of them each has reached. */
   private recent: Copy[] = [];
   private readonly reached = new Map<number, number>();
-  private awaited?: number[];
+  private waits: Wait[] = [];
   private lastEvent = 0;
 
   constructor(private readonly machine: Machine) {}
 
   startGroup(): void {
-    if (this.lastEvent === 0 && !this.awaited) return;
-    [this.pending, this.recent, this.awaited, this.lastEvent] = [[], [], undefined, 0];
+    if (this.lastEvent === 0 && this.waits.length === 0) return;
+    [this.pending, this.recent, this.waits, this.lastEvent] = [[], [], [], 0];
     this.reached.clear();
   }
 
@@ -74,36 +82,35 @@ export class AsyncCopies {
   }
 
   waitFor(site: Site, region: Region, offset: number, count: number): void {
-    const { checks, heap } = this.machine;
-    const events: number[] = [];
-    for (let at = offset; events.length < count; at += site.size) {
+    const { checks, heap, item } = this.machine;
+    const wait: Wait = { site, item, events: [], taint: 0 };
+    for (let at = offset; wait.events.length < count; at += site.size) {
       if (at < 0 || at + site.size > region.size) {
         checks?.bounds.stray(region, at, site);
         break;
       }
       const address = this.machine.heapAddress(region, at);
-      events.push(heap.words[address >> 2]);
-      checks?.copies.checkEvent(region, address, site, this.lastEvent);
+      wait.events.push(heap.words[address >> 2]);
+      wait.taint ||= checks?.unset.read(region, address, site.size, site) ?? 0;
     }
-    this.machine.fuel -= 20 * events.length;
-    if (this.awaited) checks?.copies.compareWaits(this.awaited, events, site);
-    else this.awaited = events;
+    this.machine.fuel -= 20 * wait.events.length;
+    this.waits.push(wait);
   }
 
   /** The work-items have met at a barrier or a wait. */
   meet(): void {
-    const { awaited } = this;
-    if (this.recent.length > 0) {
-      this.machine.checks?.copies.checkCallers(this.recent);
+    const { waits, recent, pending, machine } = this;
+    if (recent.length > 0) {
+      machine.checks?.copies.checkCallers(recent);
       this.recent = [];
       this.reached.clear();
     }
-    if (!awaited) return;
-    const events = new Set(awaited);
-    const due = this.pending.filter((copy) => events.has(copy.event));
-    this.machine.fuel -= 10 * this.pending.length;
-    [this.pending, this.awaited] = [this.pending.filter((copy) => !events.has(copy.event)), undefined];
-    due.forEach((copy) => this.perform(copy));
+    if (waits.length === 0) return;
+    machine.checks?.copies.checkWaits(waits, this.lastEvent);
+    const events = new Set(waits.flatMap((wait) => wait.events));
+    machine.fuel -= 10 * pending.length;
+    [this.pending, this.waits] = [pending.filter((copy) => !events.has(copy.event)), []];
+    for (const copy of pending) if (events.has(copy.event)) this.perform(copy);
   }
 
   finishGroup(): void {
