@@ -24,7 +24,8 @@ export const largestBuffer = ({ limits }: GPUDevice): number =>
 
 export function describeDevice(device: GPUDevice): DeviceDescription {
   const { vendor, architecture, device: model, description, isFallbackAdapter } = device.adapterInfo;
-  const name = [vendor, model || architecture].filter(Boolean).join(' ') || description || 'WebGPU device';
+  const words = `${vendor} ${model || architecture}`.split(/[\s-]+/).filter(Boolean);
+  const name = [...new Set(words)].join(' ') || description || 'WebGPU device';
   const isSoftware =
     isFallbackAdapter || /swiftshader|llvmpipe|software/i.test(`${name} ${architecture} ${description}`);
   const names = Object.keys(DEFAULT_LIMITS) as (keyof ShaderLimits)[];
@@ -45,6 +46,7 @@ export function describeDevice(device: GPUDevice): DeviceDescription {
     ['MAX_MEM_ALLOC_SIZE', largestBuffer(device), bufferSource],
     ['MAX_CONSTANT_BUFFER_SIZE', largestBuffer(device), '`__constant` buffers are read-only storage'],
     ['GLOBAL_MEM_SIZE', PAD_LIMITS.totalBufferBytes, "Kernelpad's own limit; WebGPU does not say"],
+    ['MAX_PARAMETER_SIZE', DEVICE.maxParameterSize, 'Kernelpad'],
     ['IMAGE2D_MAX_WIDTH', DEVICE.maxImageSide, 'Kernelpad'],
   ];
   return {

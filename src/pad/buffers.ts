@@ -44,7 +44,9 @@ export function layOutBuffer(name: string, buffer: PadBuffer, scope: PadScope): 
     const { kind, width } = buffer.view;
     const what = `The width of the view of \`${name}\``;
     layout.view =
-      width === undefined ? { kind } : { kind, width: Math.max(1, evaluateInteger(width, scope.values, what)) };
+      width === undefined
+        ? { kind }
+        : { kind, width: Math.min(size, Math.max(1, evaluateInteger(width, scope.values, what))) };
   }
   return layout;
 }

@@ -89,7 +89,17 @@ function listBytes(elements: Elements, list: ValueList, values: NamedValues, wha
     );
   }
   let position = 0;
-  return bytesOf(elements, (type) => fitted(evaluate(amounts[position++], values, what), type, what));
+  return bytesOf(elements, (type) => {
+    const amount = amounts[position++];
+    const value = fitted(evaluate(amount, values, what), type, what);
+    if (typeof amount === 'number' && Math.abs(amount) > 2 ** 53 && !isFloating(type)) {
+      fail(
+        'invalid-pad',
+        `${what} holds a number near ${amount}, which JSON has rounded. Write an integer past 2^53 as a string.`,
+      );
+    }
+    return value;
+  });
 }
 
 /** An integer may be written signed or unsigned, as `-1` for a `uint` often is, but must fit the type's bits. */

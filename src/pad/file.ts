@@ -15,6 +15,7 @@ export function parsePad(json: unknown, readSource?: (path: string) => string): 
   if (typeof json.version === 'number' && json.version > PAD_VERSION) {
     fail('newer-version', `This pad has version ${json.version}, and this Kernelpad reads version ${PAD_VERSION}.`);
   }
+  checkFieldCount(json);
   const result = padSchema.safeParse({ ...json, source: sourceOf(json, readSource) });
   if (!result.success) {
     const [{ path, message }] = result.error.issues;
@@ -34,6 +35,20 @@ function sourceOf({ source, sourceFile }: Record<string, unknown>, readSource?: 
     );
   }
   return readSource(sourceFile);
+}
+
+/** The schema lists every fault that it finds, which for millions of wrong fields would take gigabytes. */
+function checkFieldCount(json: object): void {
+  const pending: [parent: string, fields: object][] = [['', json]];
+  let count = 0;
+  for (const [parent, fields] of pending) {
+    count += Array.isArray(fields) ? fields.length : Object.keys(fields).length;
+    checkLimit("The number of the pad's fields, apart from data,", count, PAD_LIMITS.fields);
+    for (const [key, value] of Object.entries(fields)) {
+      const isData = Array.isArray(value) && (key === 'init' || key === 'value' || parent === 'buffers');
+      if (typeof value === 'object' && value && !isData) pending.push([key, value]);
+    }
+  }
 }
 
 function checkCounts(pad: Pad): void {

@@ -13,6 +13,8 @@ export const PAD_LIMITS = {
   linkBytes: 8 * MIB,
   /** A pad, source or header that the command line reads. */
   fileBytes: 256 * MIB,
+  /** Members of objects and lists, apart from the data of buffers and arguments. */
+  fields: 100_000,
   buffers: 256,
   bufferBytes: 512 * MIB,
   totalBufferBytes: 1024 * MIB,
@@ -36,6 +38,7 @@ export const PAD_LIMITS = {
 export const DEVICE = {
   maxWorkGroupSize: 1024,
   localMemorySize: 65_536,
+  maxParameterSize: 16_384,
   largestSize: 2 ** 32 - 1,
   maxImageSide: 16_384,
 };

@@ -100,6 +100,7 @@ function checkLaunch(launch: PadLaunch, index: number, context: LaunchContext): 
   const { scope, buffers } = context;
   const kernel = kernelNamed(launch.kernel, context.program);
   checkArgumentCount(kernel, launch.args);
+  checkParameterSize(kernel);
   const range = resolveNDRange(launch, index, kernel, scope.values);
   const repeat = evaluateInteger(launch.repeat ?? 1, scope.values, 'The repeat count');
   if (repeat < 1) fail('invalid-pad', `The repeat count is ${repeat}, and a launch runs at least once.`);
@@ -157,6 +158,16 @@ function checkArgumentCount({ name, parameters, span }: FunctionDefinition, args
     'CL_INVALID_KERNEL_ARGS',
     `${counts}: nothing is set for ${unset.map((parameter) => `\`${parameter.name}\``).join(', ')}.`,
     unset[0].span,
+  );
+}
+
+function checkParameterSize({ name, parameters, span }: FunctionDefinition): void {
+  const size = parameters.reduce((sum, { type }) => sum + sizeOf(type), 0);
+  if (size <= DEVICE.maxParameterSize) return;
+  fail(
+    'CL_OUT_OF_RESOURCES',
+    `The arguments of \`${name}\` take ${grouped(size)} bytes, and \`CL_DEVICE_MAX_PARAMETER_SIZE\` is ${grouped(DEVICE.maxParameterSize)}. Pass large data in a buffer.`,
+    span,
   );
 }
 

@@ -126,7 +126,8 @@ class Surveyor {
   }
 
   private store(place: Place, value: Guess): void {
-    if (place.kind === 'variable') this.variables.set(place.variable, merge(this.variables.get(place.variable), value));
+    const variable = variableAt(place);
+    if (variable) this.variables.set(variable, merge(this.variables.get(variable), value));
     else this.touch(this.address(place), sizeOf(place.type), 'write');
   }
 
@@ -185,21 +186,29 @@ class Surveyor {
     this.nodes++;
     this.survey.steps += this.turns;
     if (isOperation(expression)) {
-      const [first, second] = expression.operands.map((operand) => this.value(operand));
+      const [first, second, third] = expression.operands.map((operand) => this.value(operand));
       if (isFloating(expression.type)) return ANY;
       if (expression.kind === 'convert') return first;
       if (expression.kind === 'binary') return combine(expression.operator, first, second);
       const name = expression.kind === 'builtin' && expression.name;
       if (name === 'min' || name === 'max') return combine(name, first, second);
+      if (name === 'clamp') return combine('min', combine('max', first, second), third);
+      if (name === 'mad24') return combine('+', combine('*', first, second), third);
       return name === 'mul24' ? combine('*', first, second) : ANY;
     }
     switch (expression.kind) {
       case 'constant':
         return isFloating(expression.type) ? ANY : exactly(Number(expression.value));
-      case 'load':
-        if (expression.place.kind === 'variable') return this.variables.get(expression.place.variable) ?? ANY;
+      case 'load': {
+        const variable = variableAt(expression.place);
+        if (variable) return this.variables.get(variable) ?? ANY;
         this.touch(this.address(expression.place), sizeOf(expression.type), 'read');
         return ANY;
+      }
+      case 'compose':
+        return expression.parts.map((part) => this.value(part)).reduce<Guess | undefined>(merge, undefined) ?? ANY;
+      case 'swizzle':
+        return this.value(expression.vector);
       case 'address':
         if (expression.place.kind === 'variable') this.variables.set(expression.place.variable, ANY);
         return this.address(expression.place);
@@ -238,6 +247,12 @@ class Surveyor {
       get_global_offset: exactly(offset),
     }[query];
   }
+}
+
+/** A vector has one range for all its lanes. */
+function variableAt(place: Place): Variable | undefined {
+  const whole = place.kind === 'lanes' ? place.base : place;
+  return whole.kind === 'variable' ? whole.variable : undefined;
 }
 
 const merge = (old: Guess | undefined, added: Guess): Guess =>

@@ -158,7 +158,9 @@ test('build and link find headers beside the source and under -I', () => {
 test('serve gives the built page, and nothing outside it', async () => {
   const server = spawn(process.execPath, [COMMAND, 'serve', '--port', '0']);
   onTestFinished(() => void server.kill());
-  const [url] = /http:\S+/.exec(String(await once(server.stdout, 'data')))!;
+  const [greeting] = await Promise.race([once(server.stdout, 'data'), once(server.stderr, 'data')]);
+  expect(String(greeting)).toMatch(/^Kernelpad is at/);
+  const [url] = /http:\S+/.exec(greeting)!;
   const page = await fetch(url);
   expect([page.headers.get('content-type'), await page.text()]).toEqual([
     expect.stringContaining('text/html'),

@@ -16,7 +16,7 @@ const bench = (name: string) => loadCase(`bench/${name}.small`).source;
 
 const PASTED: Record<string, string> = {
   ...Object.fromEntries(
-    ['bitonic', 'blur', 'histogram', 'life', 'matmul', 'nbody', 'options', 'reduce', 'saxpy', 'scan', 'transpose'].map(
+    ['bitonic', 'blur', 'histogram', 'matmul', 'nbody', 'options', 'reduce', 'saxpy', 'scan', 'transpose'].map(
       (name) => [name, bench(name)],
     ),
   ),

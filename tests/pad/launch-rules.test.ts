@@ -8,9 +8,11 @@ import { errorsOf, loadCase, runPad, unmetOf } from '../support/run';
 
 const SOURCE = `
 void helper(void) {}
+typedef struct { int table[5000]; } Huge;
 __kernel void k(__global float* data, __local float4* tile, int n) {}
 __kernel void look(__read_only image2d_t picture, sampler_t sampler) {}
-__kernel __attribute__((reqd_work_group_size(8, 2, 1))) void fixed(void) {}`;
+__kernel __attribute__((reqd_work_group_size(8, 2, 1))) void fixed(void) {}
+__kernel void wide(Huge huge) {}`;
 const ARGS = [{ buffer: 'data' }, { local: 64 }, { type: 'int', value: 1 }];
 const SAMPLER = { sampler: { normalized: false, addressing: 'CLAMP', filter: 'NEAREST' } };
 const image = (sides: object) => ({ type: 'uchar', image: { channelOrder: 'R', channelType: 'UNORM_INT8', ...sides } });
@@ -64,6 +66,7 @@ describe('a launch that breaks a rule gets its OpenCL error, with the numbers', 
     ],
     ['CL_INVALID_WORK_GROUP_SIZE', { kernel: 'fixed', args: [], global: [16, 16] }, /gives no local size/],
     ['limit', { global: [2 ** 20, 2 ** 20] }, /work-items in one launch/],
+    ['CL_OUT_OF_RESOURCES', { kernel: 'wide', args: [{ type: 'Huge', value: 0 }] }, /20,000 bytes.*MAX_PARAMETER_SIZE/],
     ['limit', { repeat: 1e9 }, /launches with their repeats/],
     ['invalid-pad', { global: ['M'] }, /`M`, which is not a named value/],
     ['invalid-pad', { repeat: 2, swap: [['data', 'other']] }, /swaps `other`/],
@@ -79,6 +82,7 @@ test.each<[string, object, RegExp]>([
   ['limit', { type: 'int', count: 2 ** 31 }, /8,589,934,592, and the limit is 536,870,912/],
   ['invalid-pad', { type: 'flaot', count: 1 }, /`flaot`/],
   ['invalid-pad', { type: 'int2', count: 2, init: [1, 2, 3] }, /3 values.*needs 4/],
+  ['invalid-pad', { type: 'long', count: 1, init: [2 ** 60] }, /JSON has rounded/],
   ['invalid-pad', { type: 'uchar', count: 1, init: [256] }, /256, which does not fit/],
   ['invalid-pad', { type: 'int', count: 1, init: { base64: 'AAA=' } }, /2 bytes.*takes 4/],
   ['invalid-pad', { type: 'int', count: 1, init: 'j + 1' }, /`j`/],
