@@ -70,7 +70,7 @@ export function setUpBrowser() {
         console.error(`Content-Security-Policy: ${event.violatedDirective} in ${event.sourceFile}`),
       );
       // Precaching the whole page for every test would only slow them down.
-      if (!location.search.includes('offline')) navigator.serviceWorker.register = () => new Promise(() => {});
+      if (!location.search.includes('offline')) Reflect.deleteProperty(Navigator.prototype, 'serviceWorker');
     });
     if (!webgpu) await context.addInitScript('delete Navigator.prototype.gpu');
     await prepare?.(context);

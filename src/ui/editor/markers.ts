@@ -60,7 +60,7 @@ monaco.languages.registerCodeActionProvider(OPENCL, {
       .flatMap(({ fixes = [] }) => fixes)
       .map((fix) => {
         const title = plain(fix.title);
-        return { title, kind: 'quickfix', isPreferred: true, command: { id: FIX_COMMAND, title, arguments: [fix] } };
+        return { title, kind: 'quickfix', command: { id: FIX_COMMAND, title, arguments: [fix] } };
       });
     return { actions, dispose() {} };
   },

@@ -56,29 +56,33 @@ export function LaunchEditor({ index, launch, kernels }: LaunchEditorProps): Rea
       </div>
       {isExpanded && <RepeatSettings index={index} launch={launch} />}
       {!parameters && <div className="launch-row muted">The arguments appear here when the kernel builds.</div>}
-      <div className="arguments">
-        {parameters?.map((parameter, at) => (
-          <ArgumentRow
-            key={at}
-            launch={index}
-            index={at}
-            parameter={parameter}
-            argument={launch.args[at]}
-            bytes={layout?.localMemory.find(({ argument }) => argument === at)?.bytes}
-          />
-        ))}
+      <div className="launch-columns">
+        <div className="arguments">
+          {parameters?.map((parameter, at) => (
+            <ArgumentRow
+              key={at}
+              launch={index}
+              index={at}
+              parameter={parameter}
+              argument={launch.args[at]}
+              bytes={layout?.localMemory.find(({ argument }) => argument === at)?.bytes}
+            />
+          ))}
+        </div>
+        <div className="launch-figures">
+          {layout && (
+            <>
+              <NdRangePicture layout={layout} />
+              <LocalGauge parts={layout.localMemory} />
+            </>
+          )}
+        </div>
       </div>
       {parameters && launch.args.length > parameters.length && (
         <div className="launch-row">
           <Button small onClick={matchSignatures}>
             Drop the extra arguments
           </Button>
-        </div>
-      )}
-      {layout && (
-        <div className="launch-row launch-figures">
-          <NdRangePicture layout={layout} />
-          <LocalGauge parts={layout.localMemory} />
         </div>
       )}
     </>

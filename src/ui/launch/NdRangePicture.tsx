@@ -3,7 +3,7 @@ import { volume } from '../../ir/launch';
 import type { LaunchLayout } from '../../pad/layout';
 import { counted, grouped, sizeText } from '../../pad/words';
 
-const [WIDTH, HEIGHT, GAP] = [132, 44, 2];
+const [WIDTH, HEIGHT, GAP] = [160, 64, 2];
 const MOST_GROUPS_DRAWN = [8, 4];
 /** Closer lines between work-items would only make a grey. */
 const NARROWEST_ITEM = 2.5;
@@ -24,7 +24,7 @@ function itemLines([columns, rows]: number[], width: number, height: number): st
 export function NdRangePicture({ layout: { workDim, globalSize, localSize } }: { layout: LaunchLayout }): ReactNode {
   const groups = globalSize.map((size, dimension) => size / localSize[dimension]);
   const [columns, rows] = MOST_GROUPS_DRAWN.map((most, dimension) => Math.min(most, groups[dimension]));
-  const height = workDim === 1 ? HEIGHT / 2 : HEIGHT / rows - GAP;
+  const height = workDim === 1 ? HEIGHT / 3 : HEIGHT / rows - GAP;
   const width =
     workDim === 1
       ? WIDTH / columns - GAP

@@ -25,7 +25,7 @@ interface DiagnosticCardProps {
 }
 
 export function DiagnosticCard({ diagnostic, isStale, remark }: DiagnosticCardProps): ReactNode {
-  const { code, severity, message, span, related = [], advice, fixes = [], count = 1, moment, proof } = diagnostic;
+  const { code, severity, message, span, related = [], advice, fixes = [], count = 1, moment } = diagnostic;
   const Icon = ICONS[severity];
   return (
     <article className={`card ${severity}`} data-code={code} aria-label={`${severity}: ${titleOf(code)}`}>
@@ -38,25 +38,12 @@ export function DiagnosticCard({ diagnostic, isStale, remark }: DiagnosticCardPr
       <p>
         <Prose text={message} />
       </p>
-      {proof && (
-        <p className="card-proof">
-          <span className="badge">Proof</span>{' '}
-          <Prose
-            text={`\`${proof.buffer}[${proof.index}]\` is \`${proof.first}\` in one order, \`${proof.second}\` in another.`}
-          />
-        </p>
-      )}
       {remark && <p className="card-remark">{remark}</p>}
-      {advice && (
-        <p className="card-advice">
+      {advice && !fixes.some(({ title }) => advice === `${title}.`) && (
+        <p>
           <Prose text={advice} />
         </p>
       )}
-      {related.map((other, index) => (
-        <p key={index} className="card-related">
-          <LineLink span={other.span} /> <Prose text={other.message} />
-        </p>
-      ))}
       {(moment || fixes.length > 0) && (
         <div className="card-actions">
           {moment && (
@@ -70,6 +57,15 @@ export function DiagnosticCard({ diagnostic, isStale, remark }: DiagnosticCardPr
             </Button>
           ))}
         </div>
+      )}
+      {related.length > 0 && (
+        <ul className="card-related">
+          {related.map((other, index) => (
+            <li key={index}>
+              <LineLink span={other.span} /> <Prose text={other.message} />
+            </li>
+          ))}
+        </ul>
       )}
     </article>
   );
