@@ -195,6 +195,8 @@ export interface Program {
   constants: ConstantDefinition[];
   /** `-cl-fast-relaxed-math`. */
   fastMath: boolean;
+  /** `-cl-denorms-are-zero`. */
+  flushesDenormals?: boolean;
   /** The text of each file that spans refer to. */
   files: Map<string, string>;
 }

@@ -7,6 +7,7 @@ import { defaultStepLimit, StepLimit } from './loops/stepLimit';
 import { Memory } from './memory';
 import { findRoots, inlineConstants, Roots } from './memory/roots';
 import { checkWorkgroupBytes, workgroupBytes } from './memory/storage';
+import { protectCancellation } from './numeric';
 import { lowerAsyncCopies } from './passes/asyncCopies';
 import { reshapeBranches } from './passes/branches';
 import { checkExpandedSize } from './passes/expandedSize';
@@ -46,6 +47,7 @@ export function generateShader(program: Program, launch: Launch, options: Shader
   const isVolatile = (variable: Variable): boolean => isMemory(variable) && !memory.isReadOnly(variable);
   kernel = simplify(memory.kernel, { propagates: (variable) => tuned && !isMemory(variable), unrolls: tuned });
   kernel = dropUnusedVariables(kernel, (variable) => !isMemory(variable) && (tuned || Boolean(variable.isTemporary)));
+  if (!program.fastMath) kernel = protectCancellation(kernel);
 
   const reporters: Reporter[] = [];
   const stepLimit = new StepLimit(options.stepLimit ?? defaultStepLimit(volume(launch.globalSize)), reporters);

@@ -9,7 +9,7 @@ import { fold } from '../../ir/fold';
 import type { Expression, FunctionDefinition, Statement, StatementOf, Variable } from '../../ir/tree';
 import { BOOL, UINT } from '../../ir/types';
 import { mapBodies } from '../../ir/walk';
-import { holdsBarrier, jumpsOutOf, mentionedIn, type Jump } from '../passes/functions';
+import { holdsBarrier, jumpsOutOf, mentionedIn, variablesIn, type Jump } from '../passes/functions';
 import { intrinsic } from '../passes/intrinsics';
 import { arithmetic, assign, bool, declare, loop, read, temporary, uint, when, withNote } from '../passes/nodes';
 
@@ -26,6 +26,8 @@ export interface MaskingStrategy {
 /** A point that work-items can wait for. Numbers grow, so a variable declared after a label is out of scope at it. */
 type Label = number;
 const KERNEL_END: Label = 1;
+
+type Loop = StatementOf<'loop'>;
 
 type Targets = Partial<Record<Jump, Label>> & { result?: Variable };
 
@@ -256,46 +258,65 @@ export class Masking {
     ];
   }
 
-  private loop(statement: StatementOf<'loop'>, outer: Targets): Statement {
-    const { span } = statement;
-    const jumps = jumpsOutOf(statement.body);
-    const tested = mentionedIn([{ ...statement, init: [] }]);
-    const init = this.body(statement.init, outer, tested);
-    const end = this.newLabel();
-    const targets = { ...outer, break: end, continue: this.newLabel() };
-    const isVoting =
-      jumps.has('break') || jumps.has('return') || holdsBarrier(statement.test) || this.strategy.isDivergent(statement);
-    const turn = (): Statement[] => {
-      const body: Statement = { kind: 'block', body: this.body(statement.body, targets), span };
-      return [body, ...this.arriveAt(targets.continue, span), ...this.body(statement.step, targets)];
-    };
-    const test = (leave: Statement): Statement[] => this.body([...statement.test, leave], targets);
-    const inOrder = (tests: () => Statement[]): Statement[] =>
-      statement.form === 'do' ? [...turn(), ...tests()] : [...tests(), ...turn()];
-    const leave = when(fold(not(statement.condition)), [{ kind: 'break', span }]);
-    // The original's other properties, such as its step limit, stay with it.
-    const repeat = (body: Statement[]): Statement => ({ ...statement, ...loop({ form: 'while', body, span }) });
+  private loop(original: Loop, outer: Targets): Statement {
+    const init = this.body(original.init, outer, mentionedIn([{ ...original, init: [] }]));
+    const targets = { ...outer, break: this.newLabel(), continue: this.newLabel() };
+    const jumps = jumpsOutOf(original.body);
+    const isKept =
+      !jumps.has('break') &&
+      !jumps.has('return') &&
+      !holdsBarrier(original.test) &&
+      !this.strategy.isDivergent(original);
+    const loop = isKept ? this.keptLoop(original, targets) : this.votingLoop(original, targets);
+    return { kind: 'block', body: [...init, ...loop], span: original.span };
+  }
 
-    if (isVoting) {
-      // From the second turn on, any work-item may be waiting.
-      this.waitFor(end, span);
-      if (jumps.has('return')) this.waitFor(outer.return!, span);
-      const body = inOrder(() => {
-        const tests = [...test(leave), ...this.vote([], [{ kind: 'break', span }], span)];
-        this.isAnyRunning = true;
-        return tests;
-      });
-      this.isAnyRunning = false;
-      return { kind: 'block', body: [...init, repeat(body), ...this.arriveAt(end, span)], span };
-    }
+  /** One turn: the body and step, with `test` before or after them. */
+  private turn({ form, body, step, span }: Loop, targets: Targets, test: () => Statement[]): Statement[] {
+    const work = (): Statement[] => [
+      { kind: 'block', body: this.body(body, targets), span },
+      ...this.arriveAt(targets.continue!, span),
+      ...this.body(step, targets),
+    ];
+    return form === 'do' ? [...work(), ...test()] : [...test(), ...work()];
+  }
 
+  /** All work-items take the same turns, so the idle ones can follow the loop's own condition. */
+  private keptLoop(original: Loop, targets: Targets): Statement[] {
+    const { condition, span } = original;
     const wasAnyRunning = this.isAnyRunning;
     this.isAnyRunning = true;
-    this.kept.set(leave, statement);
-    const kept = repeat(inOrder(() => [...this.body(statement.test, targets, tested), leave]));
-    return { kind: 'block', body: [...init, ...(wasAnyRunning ? [kept] : this.vote([kept], [], span))], span };
+    const leave = leaving(original);
+    const isWhile = original.form !== 'do' && original.test.length === 0;
+    const test = (): Statement[] =>
+      isWhile ? [] : [...this.body(original.test, targets, variablesIn(condition)), leave];
+    const kept = { ...repeating(original, this.turn(original, targets, test)), ...(isWhile && { condition }) };
+    this.kept.set(isWhile ? kept : leave, original);
+    return wasAnyRunning ? [kept] : this.vote([kept], [], span);
+  }
+
+  private votingLoop(original: Loop, targets: Targets): Statement[] {
+    const { span } = original;
+    // From the second turn on, any work-item may be waiting.
+    this.waitFor(targets.break!, span);
+    if (jumpsOutOf(original.body).has('return')) this.waitFor(targets.return!, span);
+    const body = this.turn(original, targets, () => {
+      const test = this.body([...original.test, leaving(original)], targets);
+      this.isAnyRunning = true;
+      return [...test, ...this.vote([], [{ kind: 'break', span }], span)];
+    });
+    this.isAnyRunning = false;
+    return [repeating(original, body), ...this.arriveAt(targets.break!, span)];
   }
 }
+
+const leaving = ({ condition, span }: Loop): Statement => when(fold(not(condition)), [{ kind: 'break', span }]);
+
+/** An endless loop that keeps the original's other properties, such as its step limit. */
+const repeating = (original: Loop, body: Statement[]): Loop => ({
+  ...original,
+  ...loop({ form: 'while', body, span: original.span }),
+});
 
 /** For each variable, the index of the last statement that mentions it. */
 function lastUsesIn(statements: Statement[]): Map<Variable, number> {

@@ -1,12 +1,13 @@
 /** Prints the expressions and places of one function. */
 import { convert } from '../../ir/build';
-import { constantValue, fold } from '../../ir/fold';
+import { fold } from '../../ir/fold';
 import { isOperation } from '../../ir/tree';
 import type { Expression, ExpressionOf, Operation, Place, PlaceOf, Variable } from '../../ir/tree';
 import { laneCount, UINT, type ImageType, type NumericType, type Type, type VectorType } from '../../ir/types';
 import { atom, call, infix, primary, type Code } from '../code';
 import { emitImageRead, type ImageAccess } from '../images';
 import { emitConstant, emitOperation, isNativeVector } from '../numeric';
+import { atRunTime, typed } from '../numeric/site';
 import { variableOf } from '../passes/functions';
 import type { ModuleContext } from './context';
 import { routine, type WordAccess } from './words';
@@ -96,23 +97,14 @@ export class ExpressionPrinter {
   private index(index: Expression, container: Type): string {
     const length = 'length' in container ? container.length : 1;
     if (index.kind !== 'constant') return this.print(index).text;
-    return index.value >= 0 && index.value < length ? String(index.value) : this.atRunTime(index).text;
-  }
-
-  /** Hides a constant from the checks that WGSL makes on constant expressions. */
-  private atRunTime(value: Expression): Code {
-    const type = this.context.types.text(value.type);
-    const name = `cl_at_run_time_${this.context.types.tag(value.type)}`;
-    const comment = 'WGSL rejects at compile time what OpenCL allows at run time.';
-    this.context.library.define(name, () => routine(`${name}(value: ${type}) -> ${type}`, ['return value;'], comment));
-    return call(name, this.print(value));
+    if (index.value >= 0 && index.value < length) return String(index.value);
+    return atRunTime(typed(this.print(index), index.type), this.context.library).text;
   }
 
   private operation(original: Operation): Code {
     const node = fold(original);
     if (!isOperation(node)) return this.print(node);
-    const isConstant = node.operands.every((operand) => constantValue(operand) !== undefined);
-    const operands = node.operands.map((operand) => (isConstant ? this.atRunTime(operand) : this.print(operand)));
+    const operands = node.operands.map((operand) => this.print(operand));
     return emitOperation(node, operands, this.context.library);
   }
 
