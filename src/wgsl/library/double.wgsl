@@ -1,23 +1,77 @@
-// A double is its IEEE 754 bits in a vec2u: the low word, then the high word. wide.wgsl has the arithmetic.
+// A double is its IEEE 754 bits in a vec2u: the low word, then the high word.
+// Addition and multiplication, the commonest, are written out without branches, which compiles several times faster
+// than going through cl_wide as the rest do.
+
+// Rounds 64 digits to a double's magnitude. Their leading digit, and any carry, adds to the exponent field.
+fn cl_double_pack(digits: vec2u, field: u32) -> vec2u {
+  let kept = (digits.x >> 11u) | (digits.y << 21u);
+  let low = kept + (((digits.x & 0x7ffu) + 0x3ffu + (kept & 1u)) >> 11u);
+  let high = (min(field, 0x7ffu) << 20u) + (digits.y >> 11u) + u32(low < kept);
+  return vec2u(select(low, 0u, high >= 0x7ff00000u), min(high, 0x7ff00000u));
+}
+
+// The double nearest to x. It is cl_wide_to_double for the usual mode, at half the size.
+fn cl_double_from_wide(x: cl_wide) -> vec2u {
+  let field = x.exponent + 1022;
+  let size = cl_double_pack(cl_shift_keeping_trace(x.digits, u32(max(-field, 0))), u32(max(field, 0)));
+  return size | vec2u(0u, (u32(x.negative) << 31u) | (u32(x.exponent > cl_far) << 19u));
+}
+
+// Two doubles, the one of larger magnitude first. The digits of a normal number start at bit 62.
+struct cl_double_pair {
+  large: vec2u,
+  fields: vec2u,
+  largeDigits: vec2u,
+  smallDigits: vec2u,
+}
+
+// Orders and unpacks two doubles. Denormals share the exponent field of the smallest normal numbers.
+fn cl_double_unpack_pair(a: vec2u, b: vec2u) -> cl_double_pair {
+  let swap = select(((a.y << 1u) < (b.y << 1u)), (a.x < b.x), (a.y << 1u) == (b.y << 1u));
+  let lows = select(vec2u(a.x, b.x), vec2u(b.x, a.x), swap);
+  let highs = select(vec2u(a.y, b.y), vec2u(b.y, a.y), swap);
+  let fields = max((highs >> vec2u(20u)) & vec2u(0x7ffu), vec2u(1u));
+  let upper = ((highs - ((fields - 1u) << vec2u(20u))) << vec2u(10u)) | (lows >> vec2u(22u));
+  return cl_double_pair(vec2u(lows.x, highs.x), fields, vec2u(lows.x << 10u, upper.x), vec2u(lows.y << 10u, upper.y));
+}
 
 // a + b for doubles, in integer arithmetic.
 fn cl_double_add(a: vec2u, b: vec2u) -> vec2u {
-  return cl_wide_to_double(cl_wide_add(cl_wide_from_double(a), cl_wide_from_double(b)), cl_rte);
+  let pair = cl_double_unpack_pair(a, b);
+  let aligned = cl_shift_keeping_trace(pair.smallDigits, pair.fields.x - pair.fields.y);
+  // To subtract, complement both one term and the sum.
+  let flip = vec2u(u32(i32(a.y ^ b.y) >> 31u));
+  let sum = cl_long_add(pair.largeDigits ^ flip, aligned) ^ flip;
+  let isZero = (sum.x | sum.y) == 0u;
+  let shift = min(cl_long_leading_zeros(sum), pair.fields.x);
+  let size = cl_double_pack(cl_long_shift_left(sum, shift), select(pair.fields.x - shift, 0u, isZero));
+  let finite = vec2u(size.x, size.y | (select(pair.large.y, a.y & b.y, isZero) & 0x80000000u));
+  // Opposite infinities cancel to NaN.
+  return select(finite, vec2u(pair.large.x, pair.large.y | (u32(isZero) << 19u)), pair.fields.x == 0x7ffu);
 }
 
 // a - b for doubles.
 fn cl_double_subtract(a: vec2u, b: vec2u) -> vec2u {
-  return cl_double_add(a, cl_double_negate(b));
+  return cl_double_add(a, b ^ cl_top_bit);
 }
 
-// a * b for doubles, in integer arithmetic.
+// a * b for doubles, in integer arithmetic. If the larger is a denormal, the result is zero anyway.
 fn cl_double_multiply(a: vec2u, b: vec2u) -> vec2u {
-  return cl_wide_to_double(cl_wide_multiply(cl_wide_from_double(a), cl_wide_from_double(b)), cl_rte);
+  let pair = cl_double_unpack_pair(a, b);
+  let zeros = cl_long_leading_zeros(pair.smallDigits);
+  let full = cl_ulong_product(pair.largeDigits, cl_long_shift_left(pair.smallDigits, zeros));
+  let shift = 2u - (full.w >> 30u);
+  let digits = vec2u((full.z << shift) | min(full.x | full.y, 1u), (full.w << shift) | (full.z >> (32u - shift)));
+  let field = select(i32(pair.fields.x + pair.fields.y - zeros - shift) - 1021, 0, zeros == 64u);
+  let size = cl_double_pack(cl_shift_keeping_trace(digits, u32(max(-field, 0))), u32(max(field, 0)));
+  // Infinity times zero is NaN.
+  let special = vec2u(pair.large.x, (pair.large.y & 0x7fffffffu) | ((zeros & 64u) << 13u));
+  return select(size, special, pair.fields.x == 0x7ffu) | vec2u(0u, (a.y ^ b.y) & 0x80000000u);
 }
 
 // a / b for doubles, in integer arithmetic.
 fn cl_double_divide(a: vec2u, b: vec2u) -> vec2u {
-  return cl_wide_to_double(cl_wide_divide(cl_wide_from_double(a), cl_wide_from_double(b)), cl_rte);
+  return cl_double_from_wide(cl_wide_divide(cl_wide_from_double(a), cl_wide_from_double(b)));
 }
 
 // -x for a double.
@@ -46,7 +100,7 @@ fn cl_double_sqrt(a: vec2u) -> vec2u {
     let side = cl_long_negate_if(vec2u(min(rest.x | rest.y, 1u), 0u), cl_long_is_negative(rest));
     root = cl_wide_make(cl_long_add(cl_long_shift_left(nearest, 2u), side), root.exponent + 7, false);
   }
-  return cl_wide_to_double(root, cl_rte);
+  return cl_double_from_wide(root);
 }
 
 // A 128-bit a >> count, with the lowest bit set if a set bit was lost.
@@ -72,7 +126,7 @@ fn cl_double_fma(a: vec2u, b: vec2u, c: vec2u) -> vec2u {
   let y = cl_wide_from_double(b);
   let z = cl_wide_from_double(c);
   if (max(max(x.exponent, y.exponent), z.exponent) >= cl_far) {
-    return cl_wide_to_double(cl_wide_mad(x, y, z), cl_rte);
+    return cl_double_from_wide(cl_wide_mad(x, y, z));
   }
   let negative = x.negative != y.negative;
   let exponent = x.exponent + y.exponent + 1;
@@ -85,7 +139,7 @@ fn cl_double_fma(a: vec2u, b: vec2u, c: vec2u) -> vec2u {
   let magnitude = cl_quad_negate_if(sum, isBelowZero);
   let excess = 64u - cl_long_leading_zeros(magnitude.zw);
   let digits = cl_quad_shift_keeping_trace(magnitude, excess).xy;
-  return cl_wide_to_double(cl_wide_make(digits, top - 64 + i32(excess), isBelowZero | (negative & z.negative)), cl_rte);
+  return cl_double_from_wide(cl_wide_make(digits, top - 64 + i32(excess), isBelowZero | (negative & z.negative)));
 }
 
 // Whether a double is NaN.
@@ -191,6 +245,6 @@ fn cl_double_nextafter(x: vec2u, y: vec2u) -> vec2u {
 fn cl_double_fract(x: vec2u) -> vec2u {
   if (cl_double_isinf(x) | all(cl_double_fabs(x) == vec2u())) { return x & cl_top_bit; }
   let wide = cl_wide_from_double(x);
-  let fraction = cl_wide_to_double(cl_wide_subtract(wide, cl_wide_floor(wide)), cl_rte);
+  let fraction = cl_double_from_wide(cl_wide_subtract(wide, cl_wide_floor(wide)));
   return select(fraction, vec2u(0xffffffffu, 0x3fefffffu), all(fraction == vec2u(0u, 0x3ff00000u)));
 }

@@ -48,12 +48,12 @@ fn cl_wide_sum_of_products(a: array<vec2u, 4>, b: array<vec2u, 4>) -> cl_wide {
 
 // The dot product of doubles.
 fn cl_double_dot(a: array<vec2u, 4>, b: array<vec2u, 4>) -> vec2u {
-  return cl_wide_to_double(cl_wide_sum_of_products(a, b), cl_rte);
+  return cl_double_from_wide(cl_wide_sum_of_products(a, b));
 }
 
 // The length of a vector of doubles.
 fn cl_double_length(v: array<vec2u, 4>) -> vec2u {
-  return cl_wide_to_double(cl_wide_sqrt(cl_wide_sum_of_products(v, v)), cl_rte);
+  return cl_double_from_wide(cl_wide_sqrt(cl_wide_sum_of_products(v, v)));
 }
 
 // A vector of doubles scaled to length 1. A zero vector stays as it is, and infinite lanes count as 1.
@@ -71,7 +71,7 @@ fn cl_double_normalize(v: array<vec2u, 4>) -> array<vec2u, 4> {
   }
   let scale = cl_wide_rsqrt(squares);
   for (var i = 0; i < 4; i++) {
-    result[i] = cl_wide_to_double(cl_wide_multiply(cl_wide_from_double(result[i]), scale), cl_rte);
+    result[i] = cl_double_from_wide(cl_wide_multiply(cl_wide_from_double(result[i]), scale));
   }
   return result;
 }

@@ -1,4 +1,5 @@
 // long and ulong are a vec2u: the low word, then the high word. ulong shares cl_long_... where the sign is irrelevant.
+// A driver's compile time grows with each call that it inlines, so the routines used most call few others.
 
 // An int widened to a long.
 fn cl_long_from_int(a: i32) -> vec2u {
@@ -18,7 +19,7 @@ fn cl_long_subtract(a: vec2u, b: vec2u) -> vec2u {
 
 // -a in 64 bits.
 fn cl_long_negate(a: vec2u) -> vec2u {
-  return cl_long_subtract(vec2u(), a);
+  return cl_long_negate_if(a, true);
 }
 
 // Whether the sign bit of a long or a double is set.
@@ -28,7 +29,7 @@ fn cl_long_is_negative(a: vec2u) -> bool {
 
 // -a if the condition holds, and otherwise a.
 fn cl_long_negate_if(a: vec2u, condition: bool) -> vec2u {
-  return select(a, cl_long_negate(a), condition);
+  return select(a, vec2u(0u - a.x, ~a.y + u32(a.x == 0u)), condition);
 }
 
 // |a|, as a ulong.
@@ -49,13 +50,21 @@ fn cl_long_multiply(a: vec2u, b: vec2u) -> vec2u {
   return cl_uint_product(a.x, b.x) + vec2u(0u, a.x * b.y + a.y * b.x);
 }
 
-// All 128 bits of the product of two ulongs, lowest word first.
+// All 128 bits of the product of two ulongs, lowest word first. Each lane multiplies one pair of words.
 fn cl_ulong_product(a: vec2u, b: vec2u) -> vec4u {
-  let low = cl_uint_product(a.x, b.x);
-  let first = cl_long_add(cl_uint_product(a.y, b.x), vec2u(low.y, 0u));
-  let second = cl_long_add(cl_uint_product(a.x, b.y), vec2u(first.x, 0u));
-  let carries = cl_long_add(vec2u(first.y, 0u), vec2u(second.y, 0u));
-  return vec4u(low.x, second.x, cl_long_add(cl_uint_product(a.y, b.y), carries));
+  let mask = vec4u(0xffffu);
+  let half = vec4u(16u);
+  let x = a.xyxy;
+  let y = b.xxyy;
+  let first = (x >> half) * (y & mask) + (((x & mask) * (y & mask)) >> half);
+  let second = (x & mask) * (y >> half) + (first & mask);
+  let high = (x >> half) * (y >> half) + (first >> half) + (second >> half);
+  let low = x * y;
+  let partial1 = high.x + low.y;
+  let word1 = partial1 + low.z;
+  let partial2 = high.y + u32(partial1 < low.y) + low.w;
+  let word2 = partial2 + high.z + u32(word1 < low.z);
+  return vec4u(low.x, word1, word2, high.w + u32(partial2 < low.w) + u32(word2 < partial2));
 }
 
 // a + b in 128 bits.
@@ -93,9 +102,11 @@ fn cl_long_less(a: vec2u, b: vec2u) -> bool {
   return select((i32(a.y) < i32(b.y)), (a.x < b.x), a.y == b.y);
 }
 
-// The number of leading zero bits in 64.
+// The number of leading zero bits in 64, from a float's exponent. WGSL's own count becomes a long chain of tests.
 fn cl_long_leading_zeros(a: vec2u) -> u32 {
-  return countLeadingZeros(select(a.y, a.x, a.y == 0u)) + select(0u, 32u, a.y == 0u);
+  let word = select(a.y, a.x, a.y == 0u);
+  // With the second bit cleared, rounding cannot carry into the exponent.
+  return min(158u - (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u), 32u) + select(0u, 32u, a.y == 0u);
 }
 
 // The quotient and the remainder of two ulongs, x / 0 being x as in WGSL. Each turn takes a float's low estimate.

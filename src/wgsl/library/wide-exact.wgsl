@@ -81,7 +81,9 @@ struct cl_wide_remains {
 
 // Divides |x| by |y| exactly, one bit at a time.
 fn cl_wide_divide_whole(x: cl_wide, y: cl_wide) -> cl_wide_remains {
-  if ((x.exponent >= cl_far) | cl_wide_is_nan(y) | cl_wide_is_zero(y)) { return cl_wide_remains(cl_wide_undefined, 0u); }
+  if ((x.exponent >= cl_far) | cl_wide_is_nan(y) | cl_wide_is_zero(y)) {
+    return cl_wide_remains(cl_wide_undefined, 0u);
+  }
   if (x.exponent < y.exponent) { return cl_wide_remains(cl_wide_abs(x), 0u); }
   let divisor = cl_ulong_shift_right(y.digits, 1u);
   var rest = cl_ulong_shift_right(x.digits, 2u);

@@ -116,8 +116,10 @@ fn cl_wide_atan2(y: cl_wide, x: cl_wide) -> cl_wide {
   var ratio = cl_wide_abs(cl_wide_divide(cl_wide_select(y, x, isSteep), cl_wide_select(x, y, isSteep)));
   // Two zeros count as flat, and two infinities as diagonal.
   ratio = cl_wide_select(ratio, cl_wide_select(cl_wide_one, cl_wide_zero, cl_wide_is_zero(x)), cl_wide_is_nan(ratio));
-  let axis = cl_wide_select(cl_wide_select(cl_wide_zero, cl_wide_pi, x.negative), cl_wide_scale(cl_wide_pi, -1), isSteep);
-  return cl_wide_signed(cl_wide_add(axis, cl_wide_signed(cl_wide_arctangent(ratio), isSteep != x.negative)), y.negative);
+  let horizontal = cl_wide_select(cl_wide_zero, cl_wide_pi, x.negative);
+  let axis = cl_wide_select(horizontal, cl_wide_scale(cl_wide_pi, -1), isSteep);
+  let fromAxis = cl_wide_signed(cl_wide_arctangent(ratio), isSteep != x.negative);
+  return cl_wide_signed(cl_wide_add(axis, fromAxis), y.negative);
 }
 
 // The inverse tangent.

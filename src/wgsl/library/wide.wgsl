@@ -1,4 +1,4 @@
-// Software floating point. Every double operation unpacks its operands to cl_wide, works with 64 binary digits, and
+// Software floating point. A function of doubles unpacks its operands to cl_wide, works with 64 binary digits, and
 // rounds once. An operation that loses digits sets the lowest one, so that the final rounding is still correct.
 
 // A number unpacked for software arithmetic: digits * 2^(exponent - 63), with the top digit set unless it is zero.
@@ -71,17 +71,17 @@ fn cl_wide_signed(x: cl_wide, negative: bool) -> cl_wide {
 
 // |x|.
 fn cl_wide_abs(x: cl_wide) -> cl_wide {
-  return cl_wide_signed(x, false);
+  return cl_wide(x.digits, x.exponent, false);
 }
 
 // -x if the condition holds, and otherwise x.
 fn cl_wide_negate_if(x: cl_wide, condition: bool) -> cl_wide {
-  return cl_wide_signed(x, x.negative != condition);
+  return cl_wide(x.digits, x.exponent, x.negative != condition);
 }
 
 // x * 2^power.
 fn cl_wide_scale(x: cl_wide, power: i32) -> cl_wide {
-  return cl_wide(x.digits, x.exponent + select(0, power, cl_wide_is_ordinary(x)), x.negative);
+  return cl_wide(x.digits, x.exponent + select(0, power, abs(x.exponent) < cl_far), x.negative);
 }
 
 // |a| < |b|.
@@ -97,15 +97,17 @@ fn cl_wide_make(digits: vec2u, exponent: i32, negative: bool) -> cl_wide {
 
 // Unpacks the fields of an IEEE 754 number. The fraction starts at bit 62.
 fn cl_wide_decode(fraction: vec2u, field: i32, bias: i32, negative: bool) -> cl_wide {
-  if (field == 0) { return cl_wide_make(fraction, 1 - bias, negative); }
-  let special = select(cl_far, 2 * cl_far, any(fraction != vec2u()));
-  return cl_wide(fraction | cl_top_bit, select(field - bias, special, field > 2 * bias), negative);
+  let special = select(cl_far, 2 * cl_far, (fraction.x | fraction.y) != 0u);
+  let zeros = cl_long_leading_zeros(fraction);
+  let small = select(1 - bias - i32(zeros), -cl_far, zeros == 64u);
+  let digits = select(fraction | cl_top_bit, cl_long_shift_left(fraction, zeros), field == 0);
+  return cl_wide(digits, select(select(field - bias, special, field > 2 * bias), small, field == 0), negative);
 }
 
 // Unpacks a double.
 fn cl_wide_from_double(x: vec2u) -> cl_wide {
   let fraction = vec2u(x.x << 11u, ((x.y << 11u) | (x.x >> 21u)) & 0x7fffffffu);
-  return cl_wide_decode(fraction, i32((x.y >> 20u) & 0x7ffu), 1023, cl_long_is_negative(x));
+  return cl_wide_decode(fraction, i32((x.y >> 20u) & 0x7ffu), 1023, x.y >= 0x80000000u);
 }
 
 // Unpacks a float.
@@ -190,44 +192,54 @@ fn cl_wide_to_long(x: cl_wide, mode: i32) -> vec2u {
 // digits >> count for any count, with the lowest bit set if a set bit was lost.
 fn cl_shift_keeping_trace(digits: vec2u, count: u32) -> vec2u {
   let shift = min(count, 63u);
-  let kept = cl_ulong_shift_right(digits, shift);
-  return kept | vec2u(u32(any(cl_long_shift_left(kept, shift) != digits)), 0u);
+  let words = select(vec3u(0u, digits), vec3u(digits, 0u), shift >= 32u);
+  let lost = words.x | ((words.y << 1u) << ~shift);
+  return vec2u((words.y >> shift) | ((words.z << 1u) << ~shift) | min(lost, 1u), words.z >> shift);
 }
 
 // a + b.
 fn cl_wide_add(a: cl_wide, b: cl_wide) -> cl_wide {
   let swap = cl_wide_is_smaller(a, b);
-  let large = cl_wide_select(a, b, swap);
-  let small = cl_wide_select(b, a, swap);
+  let exponent = max(a.exponent, b.exponent);
+  let negative = select(a.negative, b.negative, swap);
   let opposed = a.negative != b.negative;
   // Both move down one more place, to leave room for a carry.
-  let aligned = cl_shift_keeping_trace(small.digits, u32(large.exponent - small.exponent + 1));
-  let digits = cl_long_add(cl_shift_keeping_trace(large.digits, 1u), cl_long_negate_if(aligned, opposed));
-  let sum = cl_wide_make(digits, large.exponent + 1, large.negative & !(opposed & all(digits == vec2u())));
-  let special = select(large.exponent, 2 * cl_far, opposed & cl_wide_is_infinite(small));
-  return cl_wide_select(sum, cl_wide(cl_top_bit, special, large.negative), large.exponent >= cl_far);
+  let large = select(a.digits, b.digits, swap);
+  let halved = vec2u((large.x >> 1u) | (large.y << 31u) | (large.x & 1u), large.y >> 1u);
+  let aligned = cl_shift_keeping_trace(select(b.digits, a.digits, swap), u32(abs(a.exponent - b.exponent) + 1));
+  // To subtract, complement both one term and the sum.
+  let flip = vec2u(0u - u32(opposed));
+  let sum = cl_wide_make(cl_long_add(halved ^ flip, aligned) ^ flip, exponent + 1, false);
+  let cancels = opposed & (sum.exponent == -cl_far);
+  let isSpecial = exponent >= cl_far;
+  let special = select(exponent, 2 * cl_far, cancels);
+  let digits = select(sum.digits, cl_top_bit, isSpecial);
+  return cl_wide(digits, select(sum.exponent, special, isSpecial), negative & !cancels);
 }
 
 // a - b.
 fn cl_wide_subtract(a: cl_wide, b: cl_wide) -> cl_wide {
-  return cl_wide_add(a, cl_wide_negate_if(b, true));
+  return cl_wide_add(a, cl_wide(b.digits, b.exponent, !b.negative));
 }
 
-// Completes a product from its digits, of which the top one may be clear, and the exponents of its factors.
-fn cl_wide_product(digits: vec2u, first: i32, second: i32, negative: bool) -> cl_wide {
+// Completes a product from its digits, whose top one may be clear, its exponent, and those of its factors.
+fn cl_wide_product(digits: vec2u, exponent: i32, factors: vec2i, negative: bool) -> cl_wide {
   let isFull = digits.y >= 0x80000000u;
-  let product = cl_wide(select(cl_long_add(digits, digits), digits, isFull), first + second + i32(isFull), negative);
-  let hasZero = min(first, second) == -cl_far;
-  let largest = max(first, second);
-  let special = cl_wide(cl_top_bit, select(largest, 2 * cl_far, hasZero), negative);
-  return cl_wide_select(cl_wide_select(product, cl_wide(vec2u(), -cl_far, negative), hasZero), special, largest >= cl_far);
+  let full = select(vec2u(digits.x << 1u, (digits.y << 1u) | (digits.x >> 31u)), digits, isFull);
+  let hasZero = min(factors.x, factors.y) == -cl_far;
+  let largest = max(factors.x, factors.y);
+  let finite = select(exponent - i32(!isFull), -cl_far, hasZero);
+  let special = select(largest, 2 * cl_far, hasZero);
+  let isSpecial = largest >= cl_far;
+  let kept = select(select(full, vec2u(), hasZero), cl_top_bit, isSpecial);
+  return cl_wide(kept, select(finite, special, isSpecial), negative);
 }
 
 // a * b.
 fn cl_wide_multiply(a: cl_wide, b: cl_wide) -> cl_wide {
   let full = cl_ulong_product(a.digits, b.digits);
   let digits = vec2u(full.z | min(full.x | full.y, 1u), full.w);
-  return cl_wide_product(digits, a.exponent, b.exponent, a.negative != b.negative);
+  return cl_wide_product(digits, a.exponent + b.exponent + 1, vec2i(a.exponent, b.exponent), a.negative != b.negative);
 }
 
 // a * b + c.
@@ -237,20 +249,20 @@ fn cl_wide_mad(a: cl_wide, b: cl_wide, c: cl_wide) -> cl_wide {
 
 // a / b by long division, 16 bits at a time. Each digit is a float's estimate, a little low; the next one makes up.
 fn cl_wide_divide(a: cl_wide, b: cl_wide) -> cl_wide {
-  let divisor = cl_ulong_shift_right(b.digits, 1u);
+  let divisor = vec2u((b.digits.x >> 1u) | (b.digits.y << 31u), b.digits.y >> 1u);
   let scale = 65535.875 / f32(max(divisor.y, 1u));
-  var rest = cl_ulong_shift_right(a.digits, 2u);
+  var rest = vec2u((a.digits.x >> 2u) | (a.digits.y << 30u), a.digits.y >> 2u);
   var quotient = vec2u();
   for (var i = 0; i < 4; i++) {
-    let digit = vec2u(u32(f32(rest.y) * scale), 0u);
-    rest = cl_long_subtract(cl_long_shift_left(rest, 16u), cl_long_multiply(divisor, digit));
-    quotient = cl_long_add(cl_long_shift_left(quotient, 16u), digit);
+    let digit = u32(f32(rest.y) * scale);
+    let taken = cl_uint_product(divisor.x, digit) + vec2u(0u, divisor.y * digit);
+    rest = cl_long_subtract(vec2u(rest.x << 16u, (rest.y << 16u) | (rest.x >> 16u)), taken);
+    quotient = cl_long_add(vec2u(quotient.x << 16u, (quotient.y << 16u) | (quotient.x >> 16u)), vec2u(digit, 0u));
   }
-  quotient = cl_long_add(quotient, vec2u(u32(!cl_ulong_less(rest, divisor)), 0u));
   let isInexact = any(rest != vec2u()) & any(rest != divisor);
-  let inverse = select(-b.exponent, b.exponent, cl_wide_is_nan(b));
-  let result = cl_wide_product(quotient | vec2u(u32(isInexact), 0u), a.exponent, inverse, a.negative != b.negative);
-  return cl_wide_scale(result, -1);
+  let digits = cl_long_add(quotient, vec2u(u32(!cl_ulong_less(rest, divisor)), 0u)) | vec2u(u32(isInexact), 0u);
+  let inverse = select(-b.exponent, b.exponent, b.exponent > cl_far);
+  return cl_wide_product(digits, a.exponent + inverse, vec2i(a.exponent, inverse), a.negative != b.negative);
 }
 
 // The square root of x: a float's estimate and two of Newton's steps.

@@ -66,6 +66,7 @@ export function toWide(value: Operand, library: Library): Code {
 
 /** Rounds a `cl_wide` to any scalar type. Integers saturate. */
 export function fromWide(wide: Code, type: NumericType, rounding: Rounding, library: Library): Code {
+  if (elementOf(type).name === 'double' && rounding === 'rte') return call(library.use('cl_double_from_wide'), wide);
   const mode = atom(library.use(`cl_${rounding}`));
   if (isFloating(type)) return call(library.use(`cl_wide_to_${elementOf(type).name}`), wide, mode);
   const name = isSignedInteger(type) ? 'long' : 'ulong';

@@ -1,0 +1,110 @@
+/** Runs many expressions over many inputs in one kernel, and compares each lane with a reference. */
+import { typedArrayOf } from '../../src/ir/bytes';
+import { errorsOf, runKernel } from '../support/run';
+
+export const INTEGERS = ['char', 'uchar', 'short', 'ushort', 'int', 'uint', 'long', 'ulong'];
+export const FLOATING = ['float', 'double'];
+const BITS = { char: 8, short: 16, int: 32, long: 64, float: 32, double: 64 };
+
+export const bitsOf = (type) => BITS[type.replace(/^u/, '')];
+export const isSigned = (type) => !type.startsWith('u');
+export const wrap = (type, value) => (isSigned(type) ? BigInt.asIntN : BigInt.asUintN)(bitsOf(type), value);
+
+export function saturate(type, value) {
+  const count = 1n << BigInt(bitsOf(type));
+  const [min, max] = isSigned(type) ? [-count / 2n, count / 2n - 1n] : [0n, count - 1n];
+  return value < min ? min : value > max ? max : value;
+}
+
+/** The distance from the exact value, in units of its last place. Zeros, infinities and NaN must match exactly. */
+export function ulpError(type, got, exact) {
+  const rounded = type === 'float' ? Math.fround(exact) : exact;
+  if (Object.is(got, rounded)) return 0;
+  // WebGPU may flush float denormals.
+  if (type === 'float' && exact !== 0 && Math.abs(exact) < 2 ** -126 && got === 0) return 0;
+  if (!Number.isFinite(got) || !Number.isFinite(rounded) || got === rounded) return Infinity;
+  const place = Math.floor(Math.log2(Math.abs(exact))) - (type === 'float' ? 23 : 52);
+  return Math.abs(got - exact) / Math.max(2 ** place, Number.MIN_VALUE);
+}
+
+function bufferOf([type, values]) {
+  const bytes = new Uint8Array((values.length * bitsOf(type)) / 8);
+  typedArrayOf(bytes, type).set(type.endsWith('long') ? values : values.map(Number));
+  return { type, count: values.length, init: { base64: Buffer.from(bytes).toString('base64') } };
+}
+
+function kernelFor(inputs, checks, { lanes, items, outputTypes }) {
+  const width = lanes > 1 ? lanes : '';
+  const parameters = [
+    ...Object.entries(inputs).map(([name, [type]]) => `global const ${type} *in_${name}`),
+    ...outputTypes.map((type) => `global ${type} *out_${type}`),
+  ];
+  const loads = Object.entries(inputs).map(
+    ([name, [type]]) => `${type}${width} ${name} = ${width ? `vload${width}(i, in_${name})` : `in_${name}[i]`};`,
+  );
+  const stores = checks.map(({ type, source }, slot) =>
+    width
+      ? `vstore${width}(${source}, i + ${slot * items}, out_${type});`
+      : `out_${type}[i + ${slot * items}] = ${source};`,
+  );
+  return `kernel void check(${parameters}) {\nint i = get_global_id(0);\n${[...loads, ...stores].join('\n')}\n}`;
+}
+
+function isWrong({ type, ulps = 0 }, got, expected) {
+  return FLOATING.includes(type) ? ulpError(type, got, expected) > ulps : BigInt(got) !== wrap(type, BigInt(expected));
+}
+
+/**
+ * `inputs` maps a name to `[type, values]`, with integers as bigints. Each check is `{ type, source, reference, ulps }`;
+ * its reference takes one lane of each input, and gives undefined where OpenCL leaves the result open.
+ * Returns a line for the first wrong lane of each check.
+ */
+export async function mismatches(inputs, checks, { lanes = 1, options } = {}) {
+  const columns = Object.values(inputs).map(([, values]) => values);
+  const items = Math.floor(columns[0].length / lanes);
+  const outputTypes = [...new Set(checks.map(({ type }) => type))];
+  const buffers = Object.fromEntries([
+    ...Object.entries(inputs).map(([name, input]) => [`in_${name}`, bufferOf(input)]),
+    ...outputTypes.map((type) => [`out_${type}`, { type, count: checks.length * items * lanes }]),
+  ]);
+  const source = kernelFor(inputs, checks, { lanes, items, outputTypes });
+  const outcome = await runKernel(source, 'gpu', { buffers, global: [items], options });
+  const lines = errorsOf(outcome);
+  if (lines.length > 0) return lines;
+
+  return checks.flatMap((check, slot) => {
+    for (let index = 0; index < items * lanes; index++) {
+      const args = columns.map((column) => column[index]);
+      const [got, expected] = [
+        outcome.values[`out_${check.type}`][slot * items * lanes + index],
+        check.reference(...args),
+      ];
+      if (expected !== undefined && isWrong(check, got, expected)) {
+        const show = (value) => (Object.is(value, -0) ? '-0' : value);
+        return [`${check.source} at (${args.map(show)}) is ${show(got)}, not ${show(expected)}`];
+      }
+    }
+    return [];
+  });
+}
+
+/** Checks of one result type, from `{ source: reference }` or `{ source: [ulps, reference] }`. */
+export const checksOf = (type, table) =>
+  Object.entries(table).map(([source, entry]) => {
+    const [ulps, reference] = Array.isArray(entry) ? entry : [0, entry];
+    return { type, source, reference, ulps };
+  });
+
+/** Runs statements that fill `out`. `zero` and `one` are floats that the compiler cannot see. */
+export async function outputOf(type, count, statements, options = '') {
+  const source = `kernel void fill(global ${type} *out, global const float *known) {
+    float zero = known[0], one = known[1];
+    ${statements}
+  }`;
+  const buffers = { out: { type, count }, known: { type: 'float', count: 2, init: [0, 1] } };
+  return (await runKernel(source, 'gpu', { buffers, options })).values.out;
+}
+
+/** The value of each expression. */
+export const valuesOf = (type, expressions, options) =>
+  outputOf(type, expressions.length, expressions.map((text, index) => `out[${index}] = ${text};`).join('\n'), options);
