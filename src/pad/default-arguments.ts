@@ -1,7 +1,7 @@
 /** Arguments and buffers for parameters that have none yet, chosen so that an ordinary kernel runs cleanly. */
 import type { Compilation } from '../frontend/compilation';
 import { volume } from '../ir/launch';
-import type { FunctionDefinition, Variable } from '../ir/tree';
+import type { FunctionDefinition } from '../ir/tree';
 import {
   arrayShape,
   isFloating,
@@ -32,7 +32,8 @@ export interface Setting {
 
 const MOST_DEFAULT_ELEMENTS = 2 ** 22;
 const MOST_LISTED_FIELDS = 64;
-const PATTERN = 'i % 100';
+/** Small enough to serve as an index, and never a zero divisor. */
+const PATTERN = 'i % 50 + 1';
 
 /** Each is tried on the name in lower case, with its words joined by `_`. */
 const NAMED_INTEGERS: [RegExp, (setting: Setting) => Amount][] = [
@@ -68,10 +69,11 @@ export function defaultValue({ name, type }: Parameter, index: number, setting: 
     return NAMED_INTEGERS.find(([pattern]) => pattern.test(words))?.[1](setting) ?? (isBound ? setting.global[0] : 1);
   };
   if (type.kind === 'scalar') {
-    return {
-      type: type.name,
-      value: valueFor(name, type, isComparedWith(setting.kernel, setting.kernel?.parameters[index])),
-    };
+    const uses = usesOf(setting.kernel, index);
+    // `id < width * height` in one dimension: the two together are the global size.
+    const isSide = uses.has('factor') && setting.range.workDim === 1 && sizeOf(type) > 1 && !isFloating(type);
+    const value = isSide ? Math.floor(Math.sqrt(setting.range.globalSize[0])) : valueFor(name, type, uses.has('bound'));
+    return { type: type.name, value };
   }
   const isListed = sizeOf(type) <= MOST_LISTED_FIELDS * 8;
   const labelOf = (path: string): string =>
@@ -82,19 +84,28 @@ export function defaultValue({ name, type }: Parameter, index: number, setting: 
   };
 }
 
-/** As in `id < limit`: whatever its name, it is a size. */
-function isComparedWith(kernel: FunctionDefinition | undefined, parameter: Variable | undefined): boolean {
-  let isFound = false;
-  if (!kernel) return false;
+/** Whether the parameter is compared with a variable, alone (`bound`) or times another parameter (`factor`). */
+function usesOf(kernel: FunctionDefinition | undefined, index: number): Set<'bound' | 'factor'> {
+  const uses = new Set<'bound' | 'factor'>();
+  if (!kernel) return uses;
+  const parameter = kernel.parameters[index];
   visitReachable(kernel, {
     expression(node) {
-      if (node.kind !== 'compare' || !/[<>]/.test(node.operator)) return;
-      isFound ||= node.operands.some(
-        (operand, side) => variableIn(operand) === parameter && node.operands[1 - side].kind !== 'constant',
-      );
+      if (
+        node.kind !== 'compare' ||
+        !/[<>]/.test(node.operator) ||
+        node.operands.some(({ kind }) => kind === 'constant')
+      )
+        return;
+      for (const operand of node.operands) {
+        if (variableIn(operand) === parameter) uses.add('bound');
+        const factors = operand.kind === 'binary' && operand.operator === '*' ? operand.operands.map(variableIn) : [];
+        if (factors.includes(parameter) && factors.every((factor) => kernel.parameters.includes(factor!)))
+          uses.add('factor');
+      }
     },
   });
-  return isFound;
+  return uses;
 }
 
 /** Rounds to whole elements for each item, so that an index that is off by one is still reported. */
@@ -118,21 +129,35 @@ export function elementTypeOf(
   return isNamed ? { name: typeName(cell), type: cell } : { name: 'uchar', type: scalar('uchar') };
 }
 
+/** Whole elements for each work-item, so that an index that is off by one is still reported. */
+function defaultCount(
+  { target }: PointerType,
+  element: Type,
+  use: PointerUse | undefined,
+  { global, range }: Setting,
+): Amount {
+  const items = volume(range.globalSize);
+  const reached = Math.min(Math.ceil((use?.reach ?? 0) / sizeOf(element)), MOST_DEFAULT_ELEMENTS);
+  if (use?.isFixed && reached > 0) return reached;
+  const perItem = Math.max(
+    1,
+    Math.round(Math.max(Math.min(sizeOf(target) / sizeOf(element), MOST_DEFAULT_ELEMENTS / items), reached / items)),
+  );
+  const count = product(perItem === range.globalSize[0] ? global[0] : perItem, ...global);
+  // A window that only looks ahead, as a convolution's does, expects an input with a margin.
+  const margin = reached - perItem * items;
+  return margin > 1 && !use?.mayUnderrun && !use?.accesses.has('write') ? `${count} + ${margin}` : count;
+}
+
 export function defaultBuffer(pointer: PointerType, use: PointerUse | undefined, setting: Setting): PadBuffer {
   const { name, type } = elementTypeOf(pointer, setting.typeNamed);
   const { global, range } = setting;
-  const items = volume(range.globalSize);
-  const bytesPerItem = Math.max(sizeOf(pointer.target), (use?.reach ?? 0) / items);
-  const perItem = Math.round(Math.min(bytesPerItem / sizeOf(type), Math.max(1, MOST_DEFAULT_ELEMENTS / items)));
-  const buffer: PadBuffer = {
-    type: name,
-    count: product(perItem === range.globalSize[0] ? global[0] : perItem, ...global),
-  };
-
+  const buffer: PadBuffer = { type: name, count: defaultCount(pointer, type, use, setting) };
   const isInput = !use || use.accesses.has('read');
   if (use?.accesses.has('atomic')) buffer.init = isNumeric(type) ? '0' : { random: { seed: 1, max: 0 } };
   else if (isInput) buffer.init = type.kind === 'scalar' && type.name !== 'half' ? PATTERN : { random: { seed: 1 } };
-  if (range.workDim === 2 && perItem === 1 && type.kind === 'scalar') buffer.view = { kind: 'table', width: global[0] };
+  if (range.workDim === 2 && buffer.count === product(...global) && type.kind === 'scalar')
+    buffer.view = { kind: 'table', width: global[0] };
   return buffer;
 }
 

@@ -24,6 +24,10 @@ export interface PointerUse {
   accesses: Set<Access>;
   /** In bytes, over the accesses whose position is known. */
   reach: number;
+  /** Whether any access may lie before the start, or is not known. */
+  mayUnderrun: boolean;
+  /** Whether every access is at one known position, as in `total[0]`. */
+  isFixed: boolean;
 }
 
 export interface Survey {
@@ -159,9 +163,16 @@ class Surveyor {
     this.turns = outerTurns;
   }
 
-  private touch({ parameter, high }: Guess, size: number, access: Access): void {
+  private touch({ parameter, low, high }: Guess, size: number, access: Access): void {
     if (parameter === undefined) return;
-    const use = this.survey.pointers.get(parameter) ?? { accesses: new Set(), reach: 0 };
+    const use = this.survey.pointers.get(parameter) ?? {
+      accesses: new Set(),
+      reach: 0,
+      mayUnderrun: false,
+      isFixed: true,
+    };
+    use.mayUnderrun ||= low < 0;
+    use.isFixed &&= low === high && size > 0;
     use.accesses.add(access);
     if (Number.isFinite(high)) use.reach = Math.max(use.reach, high + size);
     this.survey.pointers.set(parameter, use);

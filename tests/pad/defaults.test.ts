@@ -40,6 +40,13 @@ const PASTED: Record<string, string> = {
     out[g] = both[2 * get_local_size(0) - 1 - l]; }`,
   'a required group size': `__kernel __attribute__((reqd_work_group_size(12, 5, 1))) void ids(__global int* out) {
     out[get_global_id(1) * get_global_size(0) + get_global_id(0)] = get_local_id(0); }`,
+  'a convolution without a border': `__kernel void convolve(__global const int* in, __constant int* mask, __global int* out, int maskWidth) {
+    int i = get_global_id(0), sum = 0;
+    for (int k = 0; k < maskWidth; k++) sum += in[i + k] / mask[k];
+    out[i] = sum; }`,
+  'a picture in one dimension': `__kernel void flip(__global const float* in, __global float* out, int width, int height) {
+    int i = get_global_id(0);
+    if (i < width * height) out[i % width * height + i / width] = in[i]; }`,
   images: `__kernel void copy(__read_only image2d_t from, __write_only image2d_t to, sampler_t sampler) {
     int2 at = (int2)(get_global_id(0), get_global_id(1));
     write_imageui(to, at, read_imageui(from, sampler, at)); }`,
@@ -61,7 +68,10 @@ test('defaults do not hide an index that is off by one, or leave an output writt
     EMPTY,
     '__kernel void k(__global int* in, __global int* out) { int i = get_global_id(0); out[i] = in[i + 1]; }',
   );
-  expect(pad.buffers).toEqual({ in: { type: 'int', count: 'N', init: 'i % 100' }, out: { type: 'int', count: 'N' } });
+  expect(pad.buffers).toEqual({
+    in: { type: 'int', count: 'N', init: 'i % 50 + 1' },
+    out: { type: 'int', count: 'N' },
+  });
   expect(errorsOf(await runPad(pad, 'sim'))).toEqual([expect.stringMatching(/^out-of-bounds/)]);
 });
 
