@@ -62,7 +62,10 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    fail('invalid-pad', `A pad must be JSON, and this is not: ${(error as Error).message}.`);
+    const lineAt = (_: string, position: string): string =>
+      `on line ${text.slice(0, Number(position)).split('\n').length}`;
+    const problem = (error as Error).message.replace(/at position (\d+).*/, lineAt);
+    fail('invalid-pad', `A pad must be JSON, and this is not: ${problem}.`);
   }
 }
 

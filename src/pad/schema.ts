@@ -142,7 +142,7 @@ const exercise = object({
 });
 
 export const padSchema = object({
-  version: z.literal(PAD_VERSION, `must be ${PAD_VERSION}`),
+  version: z.literal(PAD_VERSION, `must be the number ${PAD_VERSION}`),
   title: z.optional(text),
   /** Markdown. */
   notes: z.optional(text),

@@ -34,7 +34,7 @@ test.each(['gpu', 'sim'])('run on %s gives one line for each input, in order, wh
   const wrong = { ...loadCase('basics/local-argument'), expect: { buffers: { out: '0' } } };
   const files = [
     'missing.json',
-    save('broken.json', '{"version": 1,'),
+    save('broken.json', '{\n"version": 1,\n}'),
     save('newer.json', { version: 2 }),
     '.',
     save('wrong.json', wrong),
@@ -55,6 +55,7 @@ test.each(['gpu', 'sim'])('run on %s gives one line for each input, in order, wh
       code,
     ]),
   );
+  expect(lines()[1].diagnostics[0].message).toMatch(/must be JSON.* on line 3/);
   expect(lines()[4].unmet).toEqual(['`out[0]` is 15, and 0 is expected (63 of 64 differ).']);
   expect(lines()[5].buffers.out.slice(14, 18)).toEqual([1, 0, 31, 30]);
 });
