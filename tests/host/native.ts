@@ -15,7 +15,7 @@ import { errorsOf, valuesOf } from '../support/run';
 const PYTHON = '/usr/bin/python3';
 const STRICT_C = ['-std=c99', '-pedantic', '-Wall', '-Wextra', '-Werror', '-Wno-overlength-strings'];
 
-async function inFolder<Result>(use: (folder: string) => Promise<Result>) {
+export async function inFolder<Result>(use: (folder: string) => Promise<Result>) {
   const folder = mkdtempSync(join(tmpdir(), 'kernelpad-'));
   try {
     return await use(folder);

@@ -1,10 +1,15 @@
 /** The C that fills each buffer, and reads it back. */
 import { extentOf } from '../../ir/images/formats';
-import { isFloating, sizeOf, type Type } from '../../ir/types';
+import { isFloating, type Type } from '../../ir/types';
 import { handleOf, imageSides, PREVIEW_LENGTH, type HostBuffer } from '../model';
 import type { StructNames } from '../structs';
 import { floatingDigits, indent, wrap, type Line } from '../text';
 import { cInitializer, cLines, cMembers, cString, cType } from './literals';
+
+interface PrintedScalar {
+  format: string;
+  value: string;
+}
 
 const PRINTED_SCALARS = 16;
 
@@ -71,16 +76,16 @@ export function createBuffer(buffer: HostBuffer, structs: StructNames): Line[] {
 }
 
 /** The first scalars of an element, each as a `printf` conversion and its argument. */
-function printedScalars(type: Type, path: string): { format: string; value: string }[] {
-  const firstOf = (parts: [Type, string][]): ReturnType<typeof printedScalars> =>
-    parts
-      .slice(0, PRINTED_SCALARS)
-      .flatMap((part) => printedScalars(...part))
-      .slice(0, PRINTED_SCALARS);
+function printedScalars(type: Type, path: string, room = PRINTED_SCALARS): PrintedScalar[] {
+  const firstOf = (parts: [Type, string][]): PrintedScalar[] =>
+    parts.reduce<PrintedScalar[]>(
+      (found, part) => (found.length < room ? [...found, ...printedScalars(...part, room - found.length)] : found),
+      [],
+    );
   if (type.kind === 'struct') return firstOf(cMembers(type).map((member) => [member.type, `${path}.${member.name}`]));
   if (type.kind === 'vector' || type.kind === 'array') {
     const list = type.kind === 'vector' ? `${path}.s` : path;
-    const length = Math.min(type.length, type.kind === 'vector' || sizeOf(type.element) <= 8 ? PRINTED_SCALARS : 1);
+    const length = Math.min(type.length, room);
     return firstOf(Array.from({ length }, (_, index) => [type.element, `${list}[${index}]`]));
   }
   const name = type.kind === 'scalar' ? type.name : 'uint';

@@ -54,11 +54,7 @@ function create(buffer: HostBuffer): string {
   }
   const format = `cl.channel_order.${image.channelOrder}, cl.channel_type.${image.channelType}`;
   const kind =
-    imageKind === 'image2d_array_t'
-      ? ', is_array=True'
-      : imageKind === 'image1d_buffer_t'
-        ? ', is_in_buffer=True'
-        : '';
+    imageKind === 'image2d_array_t' ? ', is_array=True' : imageKind === 'image1d_buffer_t' ? ', is_in_buffer=True' : '';
   return `create_image(${format}, ${shapeOf(buffer)}, data${kind})`;
 }
 
