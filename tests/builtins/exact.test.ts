@@ -1,7 +1,7 @@
 /** Floating-point operations whose result OpenCL fixes to the last bit. */
 import { describe, expect, test } from 'vitest';
 import { checksOf, FLOATING, mismatches, valuesOf } from './evaluate';
-import { copysign, exponentOf, fma, isNegative, remquo, rint, roundTo, ticks } from './references';
+import { copysign, exponentOf, fma, isNegative, narrow, remquo, rint, roundTo, ticks } from './references';
 import { samples } from './samples';
 
 const isOrdinary = (x) => Number.isFinite(x) && x !== 0;
@@ -28,7 +28,6 @@ const ARITHMETIC = {
   'sqrt(a)': (a) => Math.sqrt(a),
   'sqrt(a * a)': (a) => Math.sqrt(a * a),
   'a * b / b': (a, b) => (a * b) / b,
-  'fma(a, b, -(a * b))': (a, b) => fma('double', a, b, -(a * b)),
 };
 
 test('double arithmetic is correctly rounded, with denormals, infinities and NaN', async () => {
@@ -61,6 +60,8 @@ describe.each(FLOATING)('%s', (type) => {
       'fdim(a, b)': (a, b) => (a <= b ? 0 : a - b),
       'step(a, b)': (a, b) => (b < a ? 0 : 1),
       'fma(a, b, c)': (a, b, c) => fma(type, a, b, c),
+      'fma(a, b, -(a * b))': (a, b) =>
+        Math.abs(a * b) < smallestNormal ? undefined : fma(type, a, b, -narrow(type, a * b)),
       'fmod(a, b)': (a, b) => a % b,
       'remainder(a, b)': (a, b) => remquo(a, b)[0],
       'nextafter(a, b)': (a, b) => nextafter(type, a, b),

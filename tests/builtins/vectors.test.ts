@@ -27,9 +27,11 @@ test.each(FLOATING)('geometric and common functions on %s', async (type) => {
     'fast_distance((float2)(one), (float2)(4, 5))': 5,
     'fast_normalize((float2)(zero)).x': 0,
   };
-  const results = await valuesOf(type, Object.keys(expected));
-  const wrong = Object.entries(expected).filter(([, value], index) => ulpError(type, results[index], value) > 4);
-  expect(wrong).toEqual([]);
+  // One kernel each: a driver's compile time grows faster than the number of double operations.
+  for (const [source, value] of Object.entries(expected)) {
+    const [result] = await valuesOf(type, [source]);
+    expect(ulpError(type, result, value), `${source} is ${result}`).toBeLessThanOrEqual(4);
+  }
 });
 
 test('any, all, select and shuffle', async () => {

@@ -51,9 +51,35 @@ fn cl_fmod(x: f32, y: f32) -> f32 {
   return cl_copysign(cl_opaque(f32(rest) * 0x1p-23) * cl_from_bits(fields.y << 23u), x);
 }
 
-// a * b + c, rounded once. Drivers work out the test when they compile; those that fuse keep only their own fma.
+// Whether the driver's fma rounds only once, given 4097: its square does not fit in a float.
+fn cl_fuses(probe: f32) -> bool {
+  return fma(probe, probe, -16785408.0) == 1.0;
+}
+
+// a * b + c, rounded once. Most drivers settle the first test when they compile, and keep only their own fma.
 fn cl_fma(a: f32, b: f32, c: f32) -> f32 {
-  let probe = 4097.0f;
-  if (fma(probe, probe, -16785408.0) == 1.0) { return fma(a, b, c); }
-  return cl_wide_to_float(cl_wide_mad(cl_wide_from_float(a), cl_wide_from_float(b), cl_wide_from_float(c)), cl_rte);
+  if (cl_fuses(4097.0) || cl_fuses(cl_opaque(4097.0))) { return fma(a, b, c); }
+  return cl_fma_in_integers(a, b, c);
+}
+
+// a * b + c, rounded once: the sum is formed in 64 bits.
+fn cl_fma_in_integers(a: f32, b: f32, c: f32) -> f32 {
+  let bits = bitcast<vec3u>(vec3f(a, b, c));
+  let fields = vec3i((bits >> vec3u(23u)) & vec3u(0xffu));
+  let digits = select((bits & vec3u(0x7fffffu)) | vec3u(0x800000u), vec3u(), fields == vec3i());
+  let exponent = fields.x + fields.y - 127;
+  let top = max(exponent, fields.z);
+  let product = cl_shift_keeping_trace(cl_uint_product(digits.x << 7u, digits.y << 7u), u32(top - exponent));
+  let addend = cl_shift_keeping_trace(vec2u(0u, digits.z << 5u), u32(top - fields.z));
+  let sum = cl_long_add(addend, cl_long_negate_if(product, (bits.x ^ bits.y ^ bits.z) >= 0x80000000u));
+  let zeros = cl_long_leading_zeros(cl_long_abs(sum));
+  let head = cl_long_shift_left(cl_long_abs(sum), zeros);
+  // Converting the leading 31 digits, with a trace of the others, does the rounding.
+  let rounded = bitcast<i32>(f32(i32((head.y >> 1u) | min(head.x | (head.y & 1u), 1u))));
+  let field = clamp((rounded >> 23u) + top - i32(zeros) - 154, 0, 255);
+  let size = u32((field << 23u) | select(0, rounded & 0x7fffff, field % 255 != 0));
+  let result = bitcast<f32>(select(size | ((sum.y ^ bits.z) & 0x80000000u), 0u, zeros == 64u));
+  // With a zero factor, an infinity or NaN nothing needs rounding, but a finite product must not overflow first.
+  let special = select(a * b + c, c, max(fields.x, fields.y) < 255 && fields.z == 255);
+  return select(result, special, min(fields.x, fields.y) == 0 || any(fields == vec3i(255)));
 }

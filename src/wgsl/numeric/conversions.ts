@@ -93,7 +93,7 @@ export function emitConvert(conversion: Conversion, whole: Site): Code {
   const [source] = whole.operands;
   const [from, to] = [elementOf(source.type), elementOf(whole.type)];
   if (from.name === to.name) return source;
-  if (to.name === 'bool') return compareWithZero('!=', source, whole);
+  if (to.name === 'bool') return source.condition ?? compareWithZero('!=', source, whole);
   if (from.name === 'bool') return convertBool(whole);
 
   const name = [`to_${to.name}`, saturate && 'sat', rounding].filter(Boolean).join('_');

@@ -35,6 +35,7 @@ const isSpread = (node: Expression): boolean =>
   node.kind === 'compose' && node.parts.length === 1 && node.parts[0].type.kind === 'scalar';
 
 function isTruthValue(node: Expression): boolean {
+  if (node.kind === 'builtin') return /^(is|any$|all$|signbit$)/.test(node.name);
   if (node.kind !== 'convert') return node.kind === 'compare';
   return sameType(node.operands[0].type, BOOL);
 }

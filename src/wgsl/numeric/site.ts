@@ -12,7 +12,7 @@ export interface Operand extends Code {
   values?: Scalar[];
   /** The scalar that fills every lane. */
   spread?: Code;
-  /** The `bool`s that a comparison's integer result was made from. */
+  /** The `bool`s that a test's integer result was made from. */
   condition?: Code;
 }
 
