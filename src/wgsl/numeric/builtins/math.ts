@@ -14,6 +14,7 @@ import {
   generated,
   laneByLane,
   routine,
+  typed,
   wgsl,
   type Emitter,
   type Operand,
@@ -35,9 +36,17 @@ const sameName = (...names: string[]): Emitters => Object.fromEntries(names.map(
 const reciprocal = (x: Operand, { library }: Site): Operand =>
   new Composer(library).binary(constantOperand(x.type, 1, library), '/', x);
 
+const scaled =
+  (factor: number, emit: Emitter = ({ operands }) => operands[0]): Emitter =>
+  (site) =>
+    new Composer(site.library).binary(typed(emit(site), site.type), '*', factor);
+
 /** For floats and WGSL vectors of them. */
 const ACCURATE: Emitters = {
-  ...sameName('ceil', 'floor', 'trunc', 'sqrt', 'degrees', 'radians', 'mix'),
+  ...sameName('ceil', 'floor', 'trunc', 'sqrt', 'mix'),
+  // Some drivers round the constant in WGSL's own badly.
+  degrees: scaled(180 / Math.PI),
+  radians: scaled(Math.PI / 180),
   fabs: wgsl('abs'),
   fmin: wgsl('min'),
   fmax: wgsl('max'),
@@ -53,11 +62,8 @@ const ACCURATE: Emitters = {
 const APPROXIMATE: Emitters = {
   ...sameName('sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'exp', 'exp2', 'log', 'log2', 'fma'),
   powr: wgsl('pow'),
-  exp10: ({ operands: [x], library }) => call('exp2', new Composer(library).binary(x, '*', Math.log2(10))),
-  log10(site) {
-    const build = new Composer(site.library);
-    return build.binary(build.apply(wgsl('log2'), site.operands[0]), '*', Math.log10(2));
-  },
+  exp10: (site) => call('exp2', scaled(Math.log2(10))(site)),
+  log10: scaled(Math.log10(2), wgsl('log2')),
   divide: (site) => emitBinary('/', site),
   recip: (site) => reciprocal(site.operands[0], site),
 };
