@@ -8,7 +8,9 @@ import { savePadFile } from './files/padFiles';
 import { notify, openPad, runPad, useStore } from './store';
 import { openDevice } from './store/device';
 import { reportFault } from './store/faults';
+import { firstResult } from './store/firstResult';
 import { changeSettingsForVisit } from './store/settings';
+import { EMPTY_PAD } from './store/state';
 import { WorkerStopped } from './workers/stoppableWorker';
 
 function readLink(): Link | undefined {
@@ -38,11 +40,13 @@ export async function start(): Promise<{ isEmbed: boolean }> {
 
   startAutosave();
   if (link) openLink(link);
-  else if (!(await reopenLast().catch(() => false))) openPad(FIRST_EXAMPLE);
   followLinks();
+  // Where storage is forbidden there are no drafts to reopen, and the first edit says so.
+  if (!link) await reopenLast().catch(() => {});
+  if (useStore.getState().pad === EMPTY_PAD) openPad(FIRST_EXAMPLE);
   onShortcut('s', savePadFile);
   acceptDroppedFiles();
-  keepForOffline();
+  if (import.meta.env.PROD) void keepForOffline();
   return { isEmbed: false };
 }
 
@@ -78,13 +82,11 @@ function reportUncaughtFaults(): void {
   });
 }
 
-/** It fetches every file of the page, so it waits until the first pad has had the network to itself. */
-function keepForOffline(): void {
-  if (!import.meta.env.PROD) return;
-  const unsubscribe = useStore.subscribe(({ inspection }) => {
-    if (!inspection) return;
-    unsubscribe();
+async function keepForOffline(): Promise<void> {
+  await firstResult;
+  try {
+    await navigator.serviceWorker.register('./service-worker.js');
+  } catch {
     // Where the browser refuses, the page still works online.
-    navigator.serviceWorker?.register('./service-worker.js').catch(() => {});
-  });
+  }
 }

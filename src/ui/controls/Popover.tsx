@@ -5,15 +5,23 @@ interface PopoverProps extends Primitive.PopoverProps {
   /** The button that opens it. */
   trigger: ReactNode;
   label: string;
+  side?: 'top' | 'bottom';
   align?: 'start' | 'end';
 }
 
-export function Popover({ trigger, label, align = 'start', children, ...rest }: PopoverProps): ReactNode {
+export function Popover({ trigger, label, side, align = 'start', children, ...rest }: PopoverProps): ReactNode {
   return (
     <Primitive.Root {...rest}>
       <Primitive.Trigger asChild>{trigger}</Primitive.Trigger>
       <Primitive.Portal>
-        <Primitive.Content className="popover" aria-label={label} align={align} sideOffset={6} collisionPadding={8}>
+        <Primitive.Content
+          className="popover"
+          aria-label={label}
+          side={side}
+          align={align}
+          sideOffset={6}
+          collisionPadding={8}
+        >
           {children}
         </Primitive.Content>
       </Primitive.Portal>

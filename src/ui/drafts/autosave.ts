@@ -114,14 +114,12 @@ export async function resumePad(pad: Pad, options: OpenOptions & { origin: strin
   else openPad(pad, options);
 }
 
-/** Opens what this tab showed before a reload, or else the latest draft. False where there is neither. */
-export async function reopenLast(): Promise<boolean> {
+/** Opens what this tab showed before a reload, or else the latest draft, if there is either. */
+export async function reopenLast(): Promise<void> {
+  const { opening } = useStore.getState();
   const memory: TabMemory = JSON.parse(sessionStorage.getItem(SESSION_KEY) ?? '{}');
-  if (memory.pad) {
-    openPad(parsePad(memory.pad), { origin: memory.origin });
-    return true;
-  }
+  if (memory.pad) return openPad(parsePad(memory.pad), { origin: memory.origin });
   const draft = (memory.draft && (await readDraft(memory.draft))) || (await listDrafts()).at(0);
-  if (draft) openDraft(draft);
-  return draft !== undefined;
+  // A link may have been opened while the drafts were being read.
+  if (draft && opening === useStore.getState().opening) openDraft(draft);
 }

@@ -1,18 +1,7 @@
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { notify, setText, textOf, useStore } from '../store';
+import { firstResult } from '../store/firstResult';
 import './editor.css';
-
-/** Monaco is most of the page's weight, so it waits for the first result, but no longer than this. */
-const MONACO_DELAY_MILLISECONDS = 1500;
-
-const firstResult = new Promise<void>((resolve) => {
-  setTimeout(resolve, MONACO_DELAY_MILLISECONDS);
-  const unsubscribe = useStore.subscribe(({ result, run }) => {
-    if (!result && run?.status !== 'finished') return;
-    unsubscribe();
-    resolve();
-  });
-});
 
 /** Stands in while Monaco loads, and stays if it cannot. */
 function PlainEditor(): ReactNode {
@@ -29,21 +18,28 @@ function PlainEditor(): ReactNode {
   );
 }
 
+/** Monaco is most of the page's weight, so it waits for the first result, or for the user to start editing. */
 export function SourceEditor(): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const [isReady, setReady] = useState(false);
 
   useEffect(() => {
     const element = host.current!;
+    const frame = element.parentElement!;
     let isRemoved = false;
     let unmount: (() => void) | undefined;
-    firstResult
+    const focused = new Promise((resolve) => frame.addEventListener('focusin', resolve, { once: true }));
+    Promise.race([firstResult, focused])
       .then(() => import('./mountSourceEditor'))
       .then(
         ({ mountSourceEditor }) => {
           if (isRemoved) return;
-          const typedIn = element.parentElement!.querySelector<HTMLTextAreaElement>('.plain-editor:focus');
-          unmount = mountSourceEditor(element, typedIn?.selectionStart);
+          const plain = frame.querySelector('textarea');
+          const isInUse = plain !== null && plain === document.activeElement;
+          unmount = mountSourceEditor(
+            element,
+            isInUse ? { start: plain.selectionStart, end: plain.selectionEnd } : undefined,
+          );
           setReady(true);
         },
         () => notify('error', 'The full editor did not load, so this one is plain. Reload the page to try again.'),

@@ -6,8 +6,8 @@ import { modelOf, rangeOf } from './models';
 import { monaco } from './monaco';
 import './services';
 
-/** Puts an editor that follows the store in `host`, with the focus if `cursorOffset` is given. Returns what removes it. */
-export function mountSourceEditor(host: HTMLElement, cursorOffset?: number): () => void {
+/** Puts an editor that follows the store in `host`, with the focus if `selection` is given. Returns what removes it. */
+export function mountSourceEditor(host: HTMLElement, selection?: { start: number; end: number }): () => void {
   const editor = createEditor(host, {
     model: null,
     ariaLabel: 'OpenCL C source. To leave the editor, press Escape and then Tab.',
@@ -46,8 +46,8 @@ export function mountSourceEditor(host: HTMLElement, cursorOffset?: number): () 
   }
 
   follow(useStore.getState());
-  if (cursorOffset !== undefined) {
-    editor.setPosition(editor.getModel()!.getPositionAt(cursorOffset));
+  if (selection) {
+    editor.setSelection(rangeOf(editor.getModel()!, selection));
     editor.focus();
   }
   editor.onDidDispose(useStore.subscribe(follow));

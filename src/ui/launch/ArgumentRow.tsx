@@ -16,7 +16,7 @@ const MOST_BYTES_BY_FIELD = 128;
 const LOCAL_UNITS = [
   { value: 'bytes', label: 'bytes' },
   { value: 'elements', label: 'elements' },
-  { value: 'per-item', label: 'elements per work-item' },
+  { value: 'per-item', label: 'per work-item' },
 ] as const;
 
 interface EditorProps<Key extends string> {
@@ -32,13 +32,12 @@ function LocalArgument({ parameter, argument, onChange, bytes }: EditorProps<'lo
       <AmountField label={`Size of ${parameter.name}`} amount={local} onChange={(local) => onChange({ local, unit })} />
       <Select
         aria-label={`Unit of ${parameter.name}`}
+        title="Bytes, elements, or elements for each work-item of the group"
         value={unit}
         choices={LOCAL_UNITS}
         onChange={(unit) => onChange({ local, unit })}
       />
-      <span className="muted">
-        {unit !== 'bytes' && bytes !== undefined && `= ${counted(bytes, 'byte')} `}for each group
-      </span>
+      <span className="muted">{unit !== 'bytes' && bytes !== undefined && `= ${counted(bytes, 'byte')} `}a group</span>
     </>
   );
 }

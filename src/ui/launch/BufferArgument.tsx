@@ -71,6 +71,7 @@ function BufferContents({ name, buffer }: { name: string; buffer: PadBuffer }): 
   return (
     <Popover
       label={`Data of ${name}`}
+      side="top"
       trigger={
         <Button small className="buffer-contents" aria-label={`Data of ${name}: ${text}`} title="How the host fills it">
           <span className={text === buffer.init ? 'mono' : 'muted'}>

@@ -50,8 +50,16 @@ export function LaunchEditor({ index, launch, kernels }: LaunchEditorProps): Rea
             onChange={(local) => changeLaunch(index, { local: local.length ? local : undefined })}
           />
         </Field>
-        <Button small variant="quiet" icon={Repeat} aria-pressed={isExpanded} onClick={() => setExpanded(!isExpanded)}>
-          Repeat, offset
+        <Button
+          small
+          variant="quiet"
+          icon={Repeat}
+          aria-label="Repeat, offset"
+          title="Repeat, offset"
+          aria-pressed={isExpanded}
+          onClick={() => setExpanded(!isExpanded)}
+        >
+          <span className="repeat-label">Repeat, offset</span>
         </Button>
       </div>
       {isExpanded && <RepeatSettings index={index} launch={launch} />}

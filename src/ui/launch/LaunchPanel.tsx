@@ -1,6 +1,6 @@
 import { ArrowLeft, ArrowRight, Plus, Trash2, X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { useDeferredValue, useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import type { KernelSignature } from '../../frontend/compilation';
 import { Button, EmptyState, IconButton, Menu, MenuItem, Prose } from '../controls';
 import { useStore } from '../store';
@@ -35,7 +35,7 @@ function UnusedBuffers(): ReactNode {
 
 export function LaunchPanel(): ReactNode {
   const launches = useStore(({ pad }) => pad.launches);
-  const kernels = useDeferredValue(useStore(({ inspection }) => inspection?.kernels)) ?? NO_KERNELS;
+  const kernels = useStore(({ inspection }) => inspection?.kernels) ?? NO_KERNELS;
   const pointedAt = useStore(({ selectedArgument }) => selectedArgument?.launch);
   const [chosen, choose] = useState(0);
   useEffect(() => {

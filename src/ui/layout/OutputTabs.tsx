@@ -46,7 +46,7 @@ export function OutputTabs(): ReactNode {
           <IconButton
             small
             icon={isEnlarged ? Minimize2 : Maximize2}
-            label={isEnlarged ? 'Bring back the launch panel and the problems' : 'Enlarge the editor and this view'}
+            label={isEnlarged ? 'Bring back the other panes' : 'Enlarge the editor and this view'}
             onClick={() => setEnlarged(!isEnlarged)}
           />
         </span>

@@ -121,10 +121,11 @@ function Stack({ hasNotes }: { hasNotes: boolean }): ReactNode {
 export function Workspace(): ReactNode {
   const isNarrow = useSyncExternalStore(onScreenChange, () => narrowScreen.matches);
   const hasNotes = useStore(({ pad }) => pad.notes !== undefined || pad.exercise !== undefined);
+  const showsNotes = useStore(({ isEnlarged }) => hasNotes && !isEnlarged);
   const columns = [
-    ...(hasNotes ? [{ id: 'notes', size: '23%', content: notes }] : []),
+    ...(showsNotes ? [{ id: 'notes', size: '23%', content: notes }] : []),
     { id: 'inputs', content: inputs },
-    { id: 'outputs', size: hasNotes ? '37%' : '46%', content: outputs },
+    { id: 'outputs', size: showsNotes ? '37%' : '46%', content: outputs },
   ];
   return (
     <main className="workspace">

@@ -1,11 +1,13 @@
 import { Undo2, WandSparkles } from 'lucide-react';
-import { useDeferredValue, type ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { Button, Prose } from '../controls';
 import { useStore } from '../store';
 import { DiagnosticCard } from './DiagnosticCard';
 import { undoFix, useLastFix } from './fixes';
 import { RunSummary } from './RunSummary';
 import { useProblems } from './useProblems';
+
+const Card = memo(DiagnosticCard);
 
 function LastFix(): ReactNode {
   const fix = useLastFix();
@@ -25,7 +27,7 @@ function LastFix(): ReactNode {
 }
 
 export function ProblemsPanel(): ReactNode {
-  const problems = useDeferredValue(useProblems());
+  const problems = useProblems();
   return (
     <div className="problems">
       <div role="status">
@@ -33,7 +35,7 @@ export function ProblemsPanel(): ReactNode {
         <RunSummary />
       </div>
       {problems.map((problem, index) => (
-        <DiagnosticCard key={index} {...problem} />
+        <Card key={index} {...problem} />
       ))}
     </div>
   );

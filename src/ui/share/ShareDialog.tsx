@@ -50,7 +50,7 @@ function Offer(): ReactNode {
           readOnly
           autoFocus
           value={link}
-          onFocus={({ target }) => target.select()}
+          onFocus={({ target }) => target.setSelectionRange(0, link.length, 'backward')}
         />
         <CopyButton text={link} label="Copy link" />
       </div>

@@ -53,7 +53,7 @@ export interface PageState {
   device: Device;
 
   tab: Tab;
-  /** The launch panel and the messages give their room to the editor and the output. */
+  /** The notes, the launch panel and the messages give their room to the editor and the output. */
   isEnlarged: boolean;
   /** Where the Memory view stands. A link fills it in, and Share puts it in the link. */
   view: Omit<ViewState, 'tab' | 'embed' | 'presentation'>;

@@ -1,11 +1,11 @@
 /** What the panels do with a pad beyond running it. One script, so that the compiler in it is downloaded once. */
-import { expose } from 'comlink';
 import { GpuEngine } from '../../gpu/engine';
 import type { Pad } from '../../pad/schema';
 import { compareOutcomes, framesOf, runOnGpu, timeOnGpu } from '../../runner';
 import type { Frame } from '../../runner/frames';
 import type { Outcome } from '../../runner/outcome';
 import { archiveOf, hostListing } from '../host/hostListing';
+import { serve } from './serve';
 
 let opening: Promise<GpuEngine> | undefined;
 const gpu = (): Promise<GpuEngine> => (opening ??= GpuEngine.open(navigator.gpu));
@@ -37,4 +37,4 @@ const api = {
 };
 
 export type AnalysisApi = typeof api;
-expose(api);
+serve(api);
