@@ -1,34 +1,54 @@
-/** One pixel of an image as a colour. */
+/** The pixels of one image as colours. */
 import { conversion } from '../arithmetic/conversions';
-import { readScalar, writeScalar } from '../bytes';
+import { readScalar, viewOf, writeScalar } from '../bytes';
 import type { ImageLayout } from '../launch';
-import { CHANNEL_FORMATS, CHANNEL_LANES, channelSize, DEFAULT_COLOR, pixelSize } from './formats';
+import { CHANNEL_FORMATS, CHANNEL_LANES, channelSize, DEFAULT_COLOR, pixelSize, type ChannelFormat } from './formats';
 
-/** Undefined outside the image. */
-export function pixelOffset(layout: ImageLayout, [x, y = 0, z = 0]: number[]): number | undefined {
-  const { width, height, depth } = layout;
-  const isInside = x >= 0 && x < width && y >= 0 && y < height && z >= 0 && z < depth;
-  return isInside ? ((z * height + y) * width + x) * pixelSize(layout) : undefined;
-}
+export class Pixels {
+  readonly format: ChannelFormat;
+  readonly view: DataView;
+  private readonly channels: number[][];
+  private readonly channelSize: number;
+  private readonly pixelSize: number;
+  private readonly narrow: (value: number) => number;
 
-/** Without an offset, the border colour. */
-export function readPixel(view: DataView, offset: number | undefined, layout: ImageLayout): number[] {
-  const { storedAs, scale } = CHANNEL_FORMATS[layout.channelType];
-  const size = channelSize(layout);
-  const color = DEFAULT_COLOR.slice();
-  CHANNEL_LANES[layout.channelOrder].forEach((lanes, channel) => {
-    const stored = offset === undefined ? 0 : (readScalar(view, offset + channel * size, storedAs) as number);
-    for (const lane of lanes) color[lane] = scale ? Math.max(Math.fround(stored / scale), -1) : stored;
-  });
-  return color;
-}
+  constructor(
+    readonly layout: ImageLayout,
+    bytes: Uint8Array,
+  ) {
+    this.format = CHANNEL_FORMATS[layout.channelType];
+    this.view = viewOf(bytes);
+    this.channels = CHANNEL_LANES[layout.channelOrder];
+    this.channelSize = channelSize(layout);
+    this.pixelSize = pixelSize(layout);
+    this.narrow = conversion('double', this.format.storedAs, { saturate: true, rounding: 'rte' }) as Pixels['narrow'];
+  }
 
-export function writePixel(view: DataView, offset: number, layout: ImageLayout, color: number[]): void {
-  const { storedAs, scale = 1 } = CHANNEL_FORMATS[layout.channelType];
-  const size = channelSize(layout);
-  const narrow = conversion('double', storedAs, { saturate: true, rounding: 'rte' });
-  CHANNEL_LANES[layout.channelOrder].forEach(([lane], channel) => {
-    const scaled = scale === 1 ? color[lane] : Math.fround(color[lane] * scale);
-    writeScalar(view, offset + channel * size, storedAs, narrow(scaled as never));
-  });
+  /** Undefined outside the image. */
+  offsetOf(x: number, y = 0, z = 0): number | undefined {
+    const { width, height, depth } = this.layout;
+    const isInside = x >= 0 && x < width && y >= 0 && y < height && z >= 0 && z < depth;
+    return isInside ? ((z * height + y) * width + x) * this.pixelSize : undefined;
+  }
+
+  /** Without an offset, the border colour. */
+  read(offset: number | undefined): number[] {
+    const { storedAs, scale } = this.format;
+    const color = DEFAULT_COLOR.slice();
+    for (let channel = 0; channel < this.channels.length; channel++) {
+      const stored =
+        offset === undefined ? 0 : (readScalar(this.view, offset + channel * this.channelSize, storedAs) as number);
+      for (const lane of this.channels[channel])
+        color[lane] = scale ? Math.max(Math.fround(stored / scale), -1) : stored;
+    }
+    return color;
+  }
+
+  write(offset: number, color: number[]): void {
+    const { storedAs, scale } = this.format;
+    this.channels.forEach(([lane], channel) => {
+      const scaled = scale ? Math.fround(color[lane] * scale) : color[lane];
+      writeScalar(this.view, offset + channel * this.channelSize, storedAs, this.narrow(scaled));
+    });
+  }
 }

@@ -9,10 +9,14 @@ const { ADDRESS_CLAMP, ADDRESS_CLAMP_TO_EDGE, ADDRESS_MIRRORED_REPEAT, ADDRESS_R
 export const addressingOf = (sampler: number): number =>
   sampler & (ADDRESS_CLAMP | ADDRESS_CLAMP_TO_EDGE | ADDRESS_MIRRORED_REPEAT);
 
-export interface Tap {
-  index: number;
+/** The two pixels to blend, and the weight of the second. */
+export interface Taps {
+  first: number;
+  second: number;
   weight: number;
 }
+
+export const onePixel = (index: number): Taps => ({ first: index, second: index, weight: 0 });
 
 const modulo = (value: number, period: number): number => ((value % period) + period) % period;
 
@@ -45,13 +49,14 @@ function inPixels(coordinate: number, size: number, sampler: number): number {
   }
 }
 
-/** A neighbour whose weight is zero is left out, so a read at a pixel's centre touches that pixel alone. */
-export function tapsAlong(coordinate: number, size: number, sampler: number): Tap[] {
+export function tapsAlong(coordinate: number, size: number, sampler: number): Taps {
   const position = clampTo(inPixels(coordinate, size, sampler) || 0, -FARTHEST, FARTHEST);
-  const tap = (index: number, weight: number): Tap => ({ index: addressed(index, size, sampler), weight });
-  if (!(sampler & SAMPLER_BITS.FILTER_LINEAR)) return [tap(floor(position), 1)];
+  if (!(sampler & SAMPLER_BITS.FILTER_LINEAR)) return onePixel(addressed(floor(position), size, sampler));
   const fromCentre = fround(position - 0.5);
-  const first = floor(fromCentre);
-  const weight = fromCentre - first;
-  return weight === 0 ? [tap(first, 1)] : [tap(first, 1 - weight), tap(first + 1, weight)];
+  const index = floor(fromCentre);
+  return {
+    first: addressed(index, size, sampler),
+    second: addressed(index + 1, size, sampler),
+    weight: fromCentre - index,
+  };
 }
