@@ -1,5 +1,4 @@
 /** Reads a file into a buffer's contents. */
-import { expose } from 'comlink';
 import { DiagnosticError } from '../../ir/diagnostic';
 import type { Type } from '../../ir/types';
 import type { BufferContents } from '../../pad/schema';
@@ -10,6 +9,7 @@ import { importNpy } from './formats/npy';
 import { importPixels } from './formats/picture';
 import { importRaw } from './formats/raw';
 import { contentsOf } from './storedValues';
+import { serve } from '../workers/serve';
 
 export type ImportAnswer =
   (Omit<Imported, 'bytes'> & { contents: BufferContents }) | { error: string; readings: Reading[] };
@@ -65,4 +65,4 @@ const api = {
 };
 
 export type ImportApi = typeof api;
-expose(api);
+serve(api);

@@ -2,7 +2,7 @@ import { ChevronDown } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { type Example, EXAMPLE_GROUPS, type ExampleGroup } from '../../content/examples';
 import { Button, Dialog } from '../controls';
-import { openPad } from '../store';
+import { openPad, runPad } from '../store';
 import './examples.css';
 
 const ARROW_STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
@@ -83,10 +83,12 @@ export function ExamplesMenu(): ReactNode {
   function open({ id, pad }: Example): void {
     setOpen(false);
     openPad(pad, { origin: `example:${id}` });
+    // Our own pads need not wait for a second click, as a heavy link must.
+    void runPad();
   }
 
   return (
-    <Dialog trigger={trigger} title="Examples" width="66rem" open={isOpen} onOpenChange={setOpen}>
+    <Dialog trigger={trigger} title="Examples" width="80rem" open={isOpen} onOpenChange={setOpen}>
       <Gallery onChoose={open} />
     </Dialog>
   );

@@ -1,7 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import type { HostLanguage } from '../../host';
-import { Prose } from '../controls';
 import { selectArgument, useStore } from '../store';
 import { highlight, type Token } from './highlight';
 import type { ArgumentLine } from './hostListing';
@@ -33,27 +32,24 @@ function LinkedLine({
   tokens: Token[];
   isSelected: boolean;
 }): ReactNode {
-  const { launch, argument, parameter, explanation } = link;
+  const { launch, argument, parameter, isLocal, isCall } = link;
   const select = (): void => selectArgument({ launch, argument });
   return (
-    <div className="host-argument" data-local={explanation !== undefined} data-selected={isSelected} onClick={select}>
-      <button
-        type="button"
-        aria-pressed={isSelected}
-        aria-label={`Mark argument ${parameter} in launch ${launch + 1}`}
-        title={`Mark ${parameter} in the launch panel`}
-        onFocus={select}
-      >
-        {argument}
-      </button>
+    <div className="host-argument" data-local={isLocal} data-selected={isSelected} onClick={select}>
+      {isCall && (
+        <button
+          type="button"
+          aria-pressed={isSelected}
+          aria-label={`Mark argument ${parameter} in launch ${launch + 1}`}
+          title={`Mark ${parameter} in the launch panel`}
+          onFocus={select}
+        >
+          {argument}
+        </button>
+      )}
       <code>
         <Tokens tokens={tokens} />
       </code>
-      {explanation && (
-        <p role="note">
-          <Prose text={explanation} />
-        </p>
-      )}
     </div>
   );
 }
@@ -72,9 +68,11 @@ export function HostCode({ text, language, argumentLines }: HostCodeProps): Reac
     overscan: LINES_BEYOND_VIEW,
   });
 
-  const selectedLine = argumentLines.find(isSelected)?.line;
+  const selectedLine = argumentLines.find((link) => link.isCall && isSelected(link))?.line;
   useEffect(() => {
-    if (selectedLine) virtualizer.scrollToIndex(selectedLine - 1);
+    const { range } = virtualizer;
+    const isInView = (index: number): boolean => range !== null && index > range.startIndex && index < range.endIndex;
+    if (selectedLine && !isInView(selectedLine - 1)) virtualizer.scrollToIndex(selectedLine - 1, { align: 'center' });
   }, [selected, selectedLine, virtualizer]);
 
   const items = virtualizer.getVirtualItems();

@@ -68,7 +68,7 @@ export function HostPanel(): ReactNode {
 
   const { fileName, text, argumentLines, dataFiles } = listing;
   const hasData = dataFiles.length > 0;
-  const firstOfNote = argumentLines.find(({ explanation }) => explanation) ?? argumentLines[0];
+  const firstStop = argumentLines.find(({ isLocal }) => isLocal) ?? argumentLines[0];
   return (
     <div className="host">
       <div className="toolbar">
@@ -78,11 +78,11 @@ export function HostPanel(): ReactNode {
           choices={LANGUAGES}
           onChange={(chosen) => useLanguage.setState(chosen, true)}
         />
-        {firstOfNote && (
+        {firstStop && (
           <Button
             small
             variant="quiet"
-            onClick={() => selectArgument({ launch: firstOfNote.launch, argument: firstOfNote.argument })}
+            onClick={() => selectArgument({ launch: firstStop.launch, argument: firstStop.argument })}
           >
             Go to the arguments
           </Button>

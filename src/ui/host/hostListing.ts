@@ -2,17 +2,15 @@
 import { strToU8, zipSync } from 'fflate';
 import { exportHost, type HostLanguage, type HostProgram } from '../../host';
 import type { Diagnostic } from '../../ir/diagnostic';
-import { volume } from '../../ir/launch';
-import { sizeOf, typeName } from '../../ir/types';
 import { attempt, type CheckedLaunch, layOutPad } from '../../pad/planning';
 import type { Pad } from '../../pad/schema';
-import { counted } from '../../pad/words';
 import { compilePad } from '../../runner';
 
 export type ArgumentLine = HostProgram['links'][number] & {
   parameter: string;
-  /** For a `__local` argument. */
-  explanation?: string;
+  isLocal: boolean;
+  /** The last of an argument's lines sets it. Those before explain or prepare that. */
+  isCall: boolean;
 };
 
 export type HostListing =
@@ -27,34 +25,25 @@ function exported(pad: Pad, language: HostLanguage): { program: HostProgram; lau
   return program ? { program, launches: layout.launches as CheckedLaunch[] } : firstError()!;
 }
 
-function describeArgument(
-  { turns: [launch] }: CheckedLaunch,
-  position: number,
-): Omit<ArgumentLine, 'line' | 'launch' | 'argument'> {
-  const { name, type } = launch.kernel.parameters[position];
-  const argument = launch.args[position];
-  if (argument.kind !== 'local' || type.kind !== 'pointer') return { parameter: name };
-  const elements = `${Math.floor(argument.size / sizeOf(type.target))} × \`${typeName(type.target)}\``;
-  const groups = volume(launch.globalSize) / volume(launch.localSize);
-  return {
-    parameter: name,
-    explanation:
-      `\`${name}\` is \`__local\`, so the host passes a size and no data: ${counted(argument.size, 'byte')}, room for ${elements}. ` +
-      `${groups === 1 ? 'The one work-group' : `Each of the ${counted(groups, 'work-group')}`} gets its own block, uninitialised, ` +
-      `shared by its ${counted(volume(launch.localSize), 'work-item')} and gone when the group ends. The host can neither fill nor read it.`,
-  };
+function describeArguments(links: HostProgram['links'], launches: CheckedLaunch[]): ArgumentLine[] {
+  return links.map((link, index) => {
+    const [{ kernel, args }] = launches[link.launch].turns;
+    const next = links.at(index + 1);
+    return {
+      ...link,
+      parameter: kernel.parameters[link.argument].name,
+      isLocal: args[link.argument].kind === 'local',
+      isCall: next?.line !== link.line + 1 || next.argument !== link.argument,
+    };
+  });
 }
 
 export function hostListing(pad: Pad, language: HostLanguage): HostListing {
   const result = exported(pad, language);
   if (typeof result === 'string') return { error: result };
   const { fileName, text, links, files } = result.program;
-  return {
-    fileName,
-    text,
-    argumentLines: links.map((link) => ({ ...link, ...describeArgument(result.launches[link.launch], link.argument) })),
-    dataFiles: files.map(({ name }) => name),
-  };
+  const argumentLines = describeArguments(links, result.launches);
+  return { fileName, text, argumentLines, dataFiles: files.map(({ name }) => name) };
 }
 
 /** The program and its data files, as a zip archive. */

@@ -24,10 +24,11 @@ function Comparison({ buffer, expectation, onShow }: Required<VerdictProps>): Re
   const { first, differences, tolerance } = expectation;
   const fields = fieldsOf(buffer.type);
   if (!first) {
+    const isApproximate = fields.some(({ type }) => isFloating(type));
     return (
-      <span className="verdict met">
+      <span className="verdict met" title={isApproximate ? `Within a relative error of ${tolerance}` : undefined}>
         <CircleCheck aria-hidden />
-        As expected{fields.some(({ type }) => isFloating(type)) && `, within ${tolerance.toExponential()}`}
+        As expected
       </span>
     );
   }

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { type Diagnostic } from '../../ir/diagnostic';
 import { evaluateInteger, resolveValues } from '../../pad/amounts';
 import { fieldsOf } from '../../pad/elements';
 import { attempt } from '../../pad/planning';
@@ -34,14 +33,14 @@ export function ViewSettings({
 
   /** Takes a number or an expression of the named values. */
   const within = (least: number, most: number, take: (value: number, text: string) => void) => (text: string) => {
-    const value = attempt([] as Diagnostic[], () => evaluateInteger(text, resolveValues(pad)));
+    const value = attempt([], () => evaluateInteger(text, resolveValues(pad)));
     if (value === undefined || value < least || value > most) return text.trim() ? `${least} to ${most}` : undefined;
     take(value, text);
   };
   const takeWidth = within(1, buffer.count, (value, text) => onWidth(String(value) === text ? value : text));
 
   return (
-    <>
+    <span className="view-settings">
       {fields.length > 1 && (view.kind === 'plot' || view.kind === 'heatmap') && (
         <Field label="Part">
           <Select value={String(field)} choices={fields} onChange={(value) => onField(Number(value))} />
@@ -50,7 +49,7 @@ export function ViewSettings({
       {view.kind !== 'plot' && buffer.count > 1 && (
         <Field label="Width">
           <TextField
-            size={6}
+            size={5}
             placeholder={String(view.width)}
             value={String(width ?? '')}
             onChange={(text) => (text.trim() ? takeWidth(text) : onWidth(undefined))}
@@ -59,9 +58,14 @@ export function ViewSettings({
       )}
       {view.kind === 'table' && buffer.count > 1 && (
         <Field label="Go to">
-          <TextField size={8} placeholder="index" value="" onChange={within(0, buffer.count - 1, onJump)} />
+          <TextField
+            size={Math.max(5, String(buffer.count).length)}
+            placeholder="index"
+            value=""
+            onChange={within(0, buffer.count - 1, onJump)}
+          />
         </Field>
       )}
-    </>
+    </span>
   );
 }

@@ -1,10 +1,10 @@
 /** All that passes over a whole buffer to show or save it. */
-import { expose } from 'comlink';
 import { csvOf } from './formats/csv';
 import { npyOf } from './formats/npy';
 import { paint, type PaintRequest } from './pixels';
 import type { Series } from './series';
 import { thin } from './thin';
+import { serve } from '../workers/serve';
 
 const api = {
   paint,
@@ -22,4 +22,4 @@ const api = {
 };
 
 export type ResultsApi = typeof api;
-expose(api);
+serve(api);

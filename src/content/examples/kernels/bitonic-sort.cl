@@ -2,7 +2,8 @@
 // Which cells are compared never depends on the data, so all comparisons of a
 // round can happen at once. The local size must be a power of two.
 
-__kernel void sort(__global const int* shuffled, __global int* sorted, __local int* cells)
+__kernel void sort(__global const int* shuffled, __global int* sorted,
+                   __local int* cells)
 {
     int id = get_local_id(0);
     cells[id] = shuffled[get_global_id(0)];
@@ -13,10 +14,11 @@ __kernel void sort(__global const int* shuffled, __global int* sorted, __local i
         for (int gap = run / 2; gap > 0; gap /= 2) {
             int partner = id ^ gap;
             if (id < partner) {
-                int mine = cells[id], theirs = cells[partner];
+                int low = min(cells[id], cells[partner]);
+                int high = max(cells[id], cells[partner]);
                 bool ascending = (id & run) == 0;
-                cells[id] = ascending ? min(mine, theirs) : max(mine, theirs);
-                cells[partner] = ascending ? max(mine, theirs) : min(mine, theirs);
+                cells[id] = ascending ? low : high;
+                cells[partner] = ascending ? high : low;
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }

@@ -2,7 +2,8 @@
 // work-items home, and the rest wait for them at the barrier. On some devices
 // that hangs. Guard the reads and writes instead of returning.
 
-__kernel void subtract_first(__global const int* input, __global int* output, int n)
+__kernel void subtract_first(__global const int* input, __global int* output,
+                             int n)
 {
     __local int first;
     int i = get_global_id(0);

@@ -2,7 +2,8 @@
 // The sampler deals with the border, and read_imagef turns each byte into a
 // float from 0 to 1. Drop a photo of your own on the results to try it.
 
-__constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+__constant sampler_t nearest =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 __kernel void sobel(__read_only image2d_t photo, __write_only image2d_t edges)
 {
@@ -13,7 +14,8 @@ __kernel void sobel(__read_only image2d_t photo, __write_only image2d_t edges)
     float3 across = 0.0f, down = 0.0f;
     for (int dy = -1; dy <= 1; dy++) {
         for (int dx = -1; dx <= 1; dx++) {
-            float3 colour = read_imagef(photo, nearest, pixel + (int2)(dx, dy)).xyz;
+            int2 neighbour = pixel + (int2)(dx, dy);
+            float3 colour = read_imagef(photo, nearest, neighbour).xyz;
             across += colour * (float)(dx * (2 - dy * dy));
             down += colour * (float)(dy * (2 - dx * dx));
         }

@@ -15,7 +15,8 @@ int reverse_bits(int index, int n)
     return reversed;
 }
 
-__kernel void spectrum(__global const float* signal, __global float* amplitudes, __local float2* cells)
+__kernel void spectrum(__global const float* signal,
+                       __global float* amplitudes, __local float2* cells)
 {
     int id = get_local_id(0);
     int n = 2 * get_local_size(0);
@@ -27,7 +28,8 @@ __kernel void spectrum(__global const float* signal, __global float* amplitudes,
         int k = id % span;
         int even = (id - k) * 2 + k;
         float turn = -(float)k / span;
-        float2 twisted = times(cells[even + span], (float2)(cospi(turn), sinpi(turn)));
+        float2 twiddle = (float2)(cospi(turn), sinpi(turn));
+        float2 twisted = times(cells[even + span], twiddle);
         cells[even + span] = cells[even] - twisted;
         cells[even] += twisted;
         barrier(CLK_LOCAL_MEM_FENCE);

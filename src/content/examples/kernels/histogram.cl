@@ -4,7 +4,8 @@
 
 #define BINS 19
 
-__kernel void histogram(__global const uchar* totals, __global uint* counts, int n)
+__kernel void histogram(__global const uchar* totals, __global uint* counts,
+                        int n)
 {
     __local uint bins[BINS];
     int id = get_local_id(0);

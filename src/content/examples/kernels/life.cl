@@ -8,10 +8,12 @@ __kernel void generation(__global const uchar* board, __global uchar* next)
     int y = get_global_id(1), height = get_global_size(1);
 
     int neighbours = 0;
-    for (int dy = -1; dy <= 1; dy++)
+    for (int dy = -1; dy <= 1; dy++) {
+        int row = (y + dy + height) % height;
         for (int dx = -1; dx <= 1; dx++)
             if (dx != 0 || dy != 0)
-                neighbours += board[(y + dy + height) % height * width + (x + dx + width) % width];
+                neighbours += board[row * width + (x + dx + width) % width];
+    }
 
     bool alive = board[y * width + x];
     next[y * width + x] = neighbours == 3 || (alive && neighbours == 2);

@@ -8,7 +8,8 @@ float3 palette(float t)
     return colour * min(1.0f, 4.0f * t);
 }
 
-__kernel void mandelbrot(__global uchar4* picture, float2 centre, float span, int limit)
+__kernel void mandelbrot(__global uchar4* picture, float2 centre, float span,
+                         int limit)
 {
     int x = get_global_id(0), width = get_global_size(0);
     int y = get_global_id(1), height = get_global_size(1);

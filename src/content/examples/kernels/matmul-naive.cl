@@ -4,7 +4,8 @@
 // To compare with the tiled product: measure and pin this run under Profile,
 // then open the other example and measure again.
 
-__kernel void multiply(__global const float* a, __global const float* b, __global float* c, int n)
+__kernel void multiply(__global const float* a, __global const float* b,
+                       __global float* c, int n)
 {
     int column = get_global_id(0);
     int row = get_global_id(1);

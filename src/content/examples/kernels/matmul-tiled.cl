@@ -3,7 +3,8 @@
 // work-item, and then everyone uses all of it. That divides the reads of
 // global memory by TILE. n must be a multiple of TILE.
 
-__kernel void multiply(__global const float* a, __global const float* b, __global float* c, int n)
+__kernel void multiply(__global const float* a, __global const float* b,
+                       __global float* c, int n)
 {
     __local float left[TILE][TILE];
     __local float right[TILE][TILE];

@@ -1,7 +1,8 @@
 // Smooths a noisy signal. Each sample is needed by 2 * RADIUS + 1 work-items,
 // so the group fetches its stretch once, with a halo of RADIUS on each side.
 
-__kernel void smooth(__global const float* noisy, __global float* smoothed, int n, __local float* window)
+__kernel void smooth(__global const float* noisy, __global float* smoothed,
+                     int n, __local float* window)
 {
     int id = get_local_id(0);
     int size = get_local_size(0);

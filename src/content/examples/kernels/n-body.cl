@@ -18,11 +18,13 @@ __kernel void place(__global float4* stars)
     float speed = radius / pow(radius * radius + 0.01f, 0.75f);
     float2 out = (float2)(cos(rank * 2.39996f), sin(rank * 2.39996f));
 
-    float4 core = (float4)(1.1f, -0.35f, -0.2f, 0.5f) * (i < members ? 1.0f : -1.0f);
-    stars[i] = rank == 0 ? core : core + (float4)(radius * out, -speed * out.y, speed * out.x);
+    float4 core = (float4)(1.1f, -0.35f, -0.2f, 0.5f) * (i < members ? 1 : -1);
+    float4 orbit = (float4)(radius * out, -speed * out.y, speed * out.x);
+    stars[i] = rank == 0 ? core : core + orbit;
 }
 
-__kernel void move(__global const float4* stars, __global float4* next, float dt, __local float2* tile)
+__kernel void move(__global const float4* stars, __global float4* next,
+                   float dt, __local float2* tile)
 {
     int id = get_local_id(0), size = get_local_size(0), n = get_global_size(0);
     float4 star = stars[get_global_id(0)];
@@ -45,18 +47,19 @@ __kernel void move(__global const float4* stars, __global float4* next, float dt
 }
 
 // Each star adds its glow to the pixels around it. Glows overlap, hence atomics.
-__kernel void shine(__global const float4* stars, __global int* glow, int width, int height)
+__kernel void shine(__global const float4* stars, __global int* glow,
+                    int width, int height)
 {
     int i = get_global_id(0), members = get_global_size(0) / 2;
     float2 centre = stars[i].xy * (width / 5.5f) + (float2)(width, height) / 2.0f;
     float size = i % members == 0 ? 14.0f : 1.0f;
 
-    for (int y = max((int)centre.y - 8, 0); y <= min((int)centre.y + 8, height - 1); y++) {
-        for (int x = max((int)centre.x - 8, 0); x <= min((int)centre.x + 8, width - 1); x++) {
-            float2 apart = (float2)(x, y) - centre;
-            float light = size / (0.6f + dot(apart, apart)) * max(1.0f - length(apart) / 8.0f, 0.0f);
-            atomic_add(&glow[2 * (y * width + x) + i / members], (int)(1000.0f * light));
-        }
+    for (int k = 0; k < 16 * 16; k++) {
+        int x = (int)centre.x + k % 16 - 7, y = (int)centre.y + k / 16 - 7;
+        float away = fast_distance((float2)(x, y), centre);
+        int light = 1000.0f * size / (0.6f + away * away) * (1.0f - away / 8.0f);
+        if (light > 0 && x >= 0 && x < width && y >= 0 && y < height)
+            atomic_add(&glow[2 * (y * width + x) + i / members], light);
     }
 }
 
@@ -65,7 +68,8 @@ __kernel void develop(__global const int2* glow, __global uchar4* sky)
 {
     int i = get_global_id(0);
     float2 light = convert_float2(glow[i]) / 1000.0f;
-    float3 colour = light.x * (float3)(1.6f, 0.9f, 0.35f) + light.y * (float3)(0.4f, 0.8f, 1.8f);
-    colour += (float3)(0.02f, 0.02f, 0.07f);
+    float3 colour = light.x * (float3)(1.6f, 0.9f, 0.35f)
+                  + light.y * (float3)(0.4f, 0.8f, 1.8f)
+                  + (float3)(0.02f, 0.02f, 0.07f);
     sky[i] = convert_uchar4_sat((float4)(1.0f - exp(-colour), 1.0f) * 255.0f);
 }

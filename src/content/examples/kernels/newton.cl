@@ -1,5 +1,7 @@
 // Newton's method finds a root of z^5 = 1. Which of the five depends on where
 // it starts: each pixel takes the colour of its root, darker the longer it took.
+// Along the borders the last bit of a float decides, so two devices, or the GPU
+// and the simulator, rightly differ in a few pixels.
 
 float2 times(float2 a, float2 b)
 {
@@ -10,7 +12,7 @@ __kernel void newton(__global uchar4* picture, float span)
 {
     int x = get_global_id(0), width = get_global_size(0);
     int y = get_global_id(1), height = get_global_size(1);
-    float2 z = (float2)(x + 0.5f - width / 2, y + 0.5f - height / 2) * (span / width);
+    float2 z = ((float2)(x - width / 2, y - height / 2) + 0.5f) * (span / width);
 
     float light = 1.0f;
     for (int turn = 0; turn < 40; turn++) {
@@ -24,6 +26,7 @@ __kernel void newton(__global uchar4* picture, float span)
         light *= 0.93f;
     }
 
-    float3 colour = 0.65f + 0.35f * cos(atan2(z.y, z.x) + (float3)(0.0f, 2.1f, 4.2f));
-    picture[y * width + x] = convert_uchar4_sat((float4)(colour * light, 1.0f) * 280.0f);
+    float3 hue = cos(atan2(z.y, z.x) + (float3)(0.0f, 2.1f, 4.2f));
+    float3 colour = light * (180.0f + 100.0f * hue);
+    picture[y * width + x] = convert_uchar4_sat((float4)(colour, 255.0f));
 }

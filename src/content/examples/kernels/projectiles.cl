@@ -7,7 +7,8 @@ typedef struct {
 } Ball;
 
 // Where each ball is, `time` seconds after it was thrown from the origin.
-__kernel void fly(__global const float2* thrown, __global Ball* balls, float time)
+__kernel void fly(__global const float2* thrown, __global Ball* balls,
+                  float time)
 {
     const float2 gravity = (float2)(0.0f, -10.0f);
     int i = get_global_id(0);

@@ -25,7 +25,8 @@ float trace(float3 from, float3 direction, int* object)
     for (int s = 0; s < SPHERES; s++) {
         float3 toCentre = spheres[s].shape.xyz - from;
         float along = dot(toCentre, direction);
-        float inside = spheres[s].shape.w * spheres[s].shape.w - dot(toCentre, toCentre) + along * along;
+        float radius = spheres[s].shape.w;
+        float inside = radius * radius - dot(toCentre, toCentre) + along * along;
         if (along > 0.0f && inside > 0.0f && along - sqrt(inside) < nearest) {
             nearest = along - sqrt(inside);
             *object = s;
@@ -36,7 +37,8 @@ float trace(float3 from, float3 direction, int* object)
 
 float3 sky(float3 direction)
 {
-    return mix((float3)(1.0f, 0.8f, 0.6f), (float3)(0.1f, 0.3f, 0.8f), sqrt(max(direction.y, 0.0f)));
+    float up = sqrt(max(direction.y, 0.0f));
+    return mix((float3)(1.0f, 0.8f, 0.6f), (float3)(0.1f, 0.3f, 0.8f), up);
 }
 
 __kernel void render(__global uchar4* picture)
@@ -45,7 +47,8 @@ __kernel void render(__global uchar4* picture)
     int y = get_global_id(1), height = get_global_size(1);
     float3 sun = normalize((float3)(-0.6f, 0.8f, -0.5f));
     float3 from = (float3)(0.0f, 1.3f, 0.0f);
-    float3 direction = normalize((float3)(x + 0.5f - width / 2, 0.4f * height - y, 0.85f * width));
+    float2 onScreen = (float2)(x + 0.5f - width / 2, 0.4f * height - y);
+    float3 direction = normalize((float3)(onScreen, 0.85f * width));
 
     float3 colour = 0.0f;
     float share = 1.0f;
@@ -60,7 +63,8 @@ __kernel void render(__global uchar4* picture)
 
         from += reach * direction;
         float3 normal = (float3)(0.0f, 1.0f, 0.0f);
-        float4 paint = (float4)((float3)(((int)floor(from.x) + (int)floor(from.z)) & 1 ? 0.85f : 0.08f), 0.2f);
+        int square = (int)floor(from.x) + (int)floor(from.z);
+        float4 paint = (float4)((float3)(square & 1 ? 0.85f : 0.08f), 0.2f);
         if (object != FLOOR) {
             normal = normalize(from - spheres[object].shape.xyz);
             paint = spheres[object].paint;
@@ -68,10 +72,11 @@ __kernel void render(__global uchar4* picture)
         from += 1e-3f * normal;    // so that the surface does not shade itself
         direction -= 2.0f * dot(direction, normal) * normal;
 
-        float lit = trace(from, sun, &blocker) >= FAR ? max(dot(normal, sun), 0.0f) : 0.0f;
+        bool seesSun = trace(from, sun, &blocker) >= FAR;
+        float lit = seesSun ? max(dot(normal, sun), 0.0f) : 0.0f;
         float glint = lit * pown(max(dot(direction, sun), 0.0f), 60);
         colour += share * ((1.0f - paint.w) * (0.15f + lit) * paint.xyz + glint);
         share *= paint.w;
     }
-    picture[y * width + x] = convert_uchar4_sat((float4)(sqrt(colour), 1.0f) * 255.0f);
+    picture[y * width + x] = convert_uchar4_sat(255 * (float4)(sqrt(colour), 1));
 }

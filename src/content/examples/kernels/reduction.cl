@@ -4,7 +4,8 @@
 //
 // The host chooses the size of `partial`, but cannot put anything into it.
 
-__kernel void sum(__global const int* input, __global int* totals, __local int* partial)
+__kernel void sum(__global const int* input, __global int* totals,
+                  __local int* partial)
 {
     int id = get_local_id(0);
     partial[id] = input[get_global_id(0)];

@@ -1,6 +1,6 @@
 // Each work-group reverses its own stretch of the input.
-// __local memory is the one place where a group's work-items can hand values
-// to each other. Try deleting the barrier, then press Run.
+// Its work-items hand their values to each other through __local memory.
+// Try deleting the barrier, then press Run.
 
 __kernel void reverse(__global const int* input, __global int* output)
 {

@@ -2,7 +2,8 @@
 // In each round a cell adds the one `reach` places before it. The running
 // totals of the odd numbers are the squares.
 
-__kernel void scan(__global const int* input, __global int* totals, __local int* cells)
+__kernel void scan(__global const int* input, __global int* totals,
+                   __local int* cells)
 {
     int id = get_local_id(0);
     cells[id] = input[get_global_id(0)];

@@ -7,7 +7,8 @@
 
 #define TILE 32
 
-__kernel void transpose(__global const float* input, __global float* output, int n)
+__kernel void transpose(__global const float* input, __global float* output,
+                        int n)
 {
     __local float tile[TILE][TILE + 1];
     int x = get_local_id(0);

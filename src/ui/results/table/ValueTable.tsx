@@ -123,7 +123,7 @@ export function ValueTable({ label, series, width, tolerance, target }: ValueTab
           onKeyDown={onKeyDown}
         >
           <div style={{ width: `calc(100% + ${columns.travel}px)`, height: `calc(100% + ${rows.travel}px)` }}>
-            <div className="value-table-window" style={room}>
+            <div className="value-table-window" style={room} data-continues={shownColumns.length > columns.fitting}>
               <div role="row" aria-rowindex={1}>
                 <div role="columnheader" aria-colindex={1}>
                   {sheet.corner}
