@@ -13,7 +13,7 @@ import { runOnSimulator } from './simulator';
 import { measure } from './usage';
 
 /** The most steps that one case may take, so that a slow submission cannot hold up a class. */
-export const MARKING_STEP_LIMIT = 200_000_000;
+const MARKING_STEP_LIMIT = 200_000_000;
 /** A budget such as `1 + 4.0 / 12` must admit the count that it describes, however the two are rounded. */
 const ROUNDING = 1e-9;
 
@@ -74,7 +74,9 @@ export function markPad(pad: Pad): Mark {
 }
 
 function runWhole(pad: Pad): Outcome {
-  const outcome = runOnSimulator(pad, { simulation: { sample: MARKING_STEP_LIMIT, proof: false } });
+  const outcome = runOnSimulator(pad, {
+    simulation: { sample: MARKING_STEP_LIMIT, stepLimit: MARKING_STEP_LIMIT, proof: false },
+  });
   if (!hasErrors(outcome.diagnostics) && !outcome.simulation!.checked.isComplete) {
     fail('limit', `This run is too long to mark: the limit is ${grouped(MARKING_STEP_LIMIT)} steps for each case.`);
   }

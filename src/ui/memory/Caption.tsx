@@ -1,7 +1,8 @@
 import { CircleX, Lightbulb } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
+import { grouped } from '../../pad/words';
 import { itemName } from '../../sim/trace/regions';
-import { cellOfMoment, spanOfStep } from '../../sim/trace/steps';
+import { cellOfMoment, lastStep, spanOfStep } from '../../sim/trace/steps';
 import type { Trace } from '../../sim/trace/trace';
 import { Prose } from '../controls';
 import { titleOf } from '../problems/titles';
@@ -10,7 +11,7 @@ import type { Finding } from './findings';
 import type { Recording } from './recording';
 import { itemsText, nameOfCell, stepText } from './wording';
 
-/** Who took part in a finding: "work-item 0 on line 4 and work-item 1 on line 6". */
+/** Who took part in a finding: "item 0, line 4; item 1, line 6". */
 function findingText(trace: Trace, { moment }: Finding): string {
   const cell = cellOfMoment(trace, moment);
   const { items } = moment;
@@ -20,7 +21,7 @@ function findingText(trace: Trace, { moment }: Finding): string {
           trace,
           items.map(({ localId }) => localId).sort((a, b) => a - b),
         )
-      : items.map(({ localId, line }) => `work-item ${itemName(trace, localId)} on line ${line}`).join(', and ');
+      : items.map(({ localId, line }) => `item ${itemName(trace, localId)}, line ${line}`).join('; ');
   return `${cell ? ` at \`${nameOfCell(trace, cell)}\`` : ''}${who && `: ${who}`}.`;
 }
 
@@ -42,14 +43,21 @@ export function Caption({ recording: { trace, pad }, step, finding, isPlaying }:
       <p className="memory-source">
         <span className="badge">{span ? `line ${span.line}` : step === 0 ? 'start' : 'end'}</span>{' '}
         <code>{span && lines[span.line - 1]?.trim()}</code>
+        <span className="memory-count muted">
+          {grouped(step)} / {grouped(lastStep(trace))}
+        </span>
       </p>
       {finding ? (
-        <p className={`memory-finding ${finding.diagnostic.severity}`}>
+        <p
+          className={`memory-sentence memory-finding ${finding.diagnostic.severity}`}
+          title={finding.diagnostic.message}
+        >
           <Icon aria-hidden /> <strong>{titleOf(finding.diagnostic.code)}</strong>
           <Prose text={findingText(trace, finding)} />
         </p>
       ) : (
-        <p>
+        <p className="memory-sentence">
+          {' '}
           <Prose text={stepText(trace, step)} />
         </p>
       )}

@@ -1,11 +1,10 @@
-import { Route } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { historyOf, originAt, readersAt } from '../../sim/trace/cells';
 import { firstPast } from '../../sim/trace/columns';
 import { inputsOf } from '../../sim/trace/flow';
 import { cellOfEvent, idOf, itemName, offsetOf } from '../../sim/trace/regions';
 import { EVENT, NONE, type Cell, type Trace } from '../../sim/trace/trace';
-import { Button } from '../controls';
+
 import { counted } from '../../pad/words';
 import { bankOf, itemsText, nameOfCell, valueText, whenText } from './wording';
 
@@ -17,8 +16,7 @@ interface CellDetailsProps {
   trace: Trace;
   cell: Cell;
   step: number;
-  isFollowing: boolean;
-  onFollow: (isFollowing: boolean) => void;
+
   /** Goes to a step, and selects another cell if one is given. */
   onVisit: (step: number, cell?: Cell) => void;
 }
@@ -119,7 +117,7 @@ function History({ trace, cell, step, onVisit }: CellDetailsProps): ReactNode {
 }
 
 export function CellDetails(props: CellDetailsProps): ReactNode {
-  const { trace, cell, step, isFollowing, onFollow, onVisit } = props;
+  const { trace, cell, step, onVisit } = props;
   const region = trace.regions[cell.region];
   const origin = originAt(trace, idOf(trace, cell), step);
   const readers = readersAt(trace, cell, step);
@@ -145,12 +143,7 @@ export function CellDetails(props: CellDetailsProps): ReactNode {
         </dl>
         {isComputed && (
           <>
-            <div className="memory-subheading">
-              <h3>Computed from</h3>
-              <Button small icon={Route} aria-pressed={isFollowing} onClick={() => onFollow(!isFollowing)}>
-                Follow back
-              </Button>
-            </div>
+            <h3>Computed from</h3>
             <Inputs key={origin} trace={trace} write={origin} onVisit={onVisit} />
           </>
         )}

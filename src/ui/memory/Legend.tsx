@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../pad/words';
 import type { Trace } from '../../sim/trace/trace';
 import type { Colouring } from './palette';
-import { itemsByStatus, itemsText } from './wording';
+import { itemsByStatus } from './wording';
 
 const STATUSES = { active: 'running', idle: 'idle', waiting: 'at a barrier', left: 'left' } as const;
 const NUMBERS = { value: undefined, writer: 'Cells show who wrote them', bank: 'Local cells show their bank' };
@@ -28,7 +29,7 @@ export function Legend({ trace, step, colouring, onlyItems }: LegendProps): Reac
             </li>
           ),
       )}
-      <li className="remark">{onlyItems ? `Arrows for ${itemsText(trace, onlyItems)}` : NUMBERS[colouring]}</li>
+      <li className="remark">{onlyItems ? `Arrows for ${counted(onlyItems.length, 'item')}` : NUMBERS[colouring]}</li>
     </ul>
   );
 }

@@ -79,6 +79,7 @@ export function MemoryCanvas(props: MemoryCanvasProps): ReactNode {
   );
 
   useLayoutEffect(() => {
+    if (visible.width * visible.height === 0) return;
     const context = prepare(cells.current!, visible);
     drawCells(context, scene, visible);
     drawLabels(context, scene);

@@ -5,7 +5,7 @@ import { useStore } from '../store';
 import type { EngineApi } from '../workers/engine.worker';
 import { recorderWorker } from '../workers/engines';
 import { useAnswer } from '../workers/useAnswer';
-import './details.css';
+
 import './memory.css';
 import { changeView } from './playback';
 import { Replay } from './Replay';
@@ -26,10 +26,10 @@ function Recorder(): ReactNode {
     if (moment) changeView({ launch: moment.launch, group: moment.group });
   }, [moment]);
 
-  const question = useMemo(
-    () => (pad && !mustAsk ? (api: Remote<EngineApi>) => api.record(pad, { launch, group: [x, y, z] }) : undefined),
-    [pad, mustAsk, launch, x, y, z],
-  );
+  const question = useMemo(() => {
+    if (!pad || mustAsk) return undefined;
+    return async (api: Remote<EngineApi>) => ({ ...(await api.record(pad, { launch, group: [x, y, z] })), pad });
+  }, [pad, mustAsk, launch, x, y, z]);
   const { result, fault, isPending } = useAnswer(recorderWorker, question);
 
   if (mustAsk) {

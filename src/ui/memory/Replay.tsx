@@ -1,22 +1,20 @@
-import { X, ZoomIn, ZoomOut } from 'lucide-react';
+import { ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { itemName } from '../../sim/trace/regions';
 import { lastStep, openingStep, spanOfStep, stepOfMoment } from '../../sim/trace/steps';
 import type { Cell, Trace } from '../../sim/trace/trace';
-import { IconButton, Segmented, SpaceBadge } from '../controls';
+import { IconButton, Segmented } from '../controls';
 import { clearMoment, highlightLine, notify, sameExperiment, useStore } from '../store';
 import { Caption } from './Caption';
-import { CellDetails } from './CellDetails';
 import { emphasisAt } from './emphasis';
 import { findingsIn, isInGroup } from './findings';
-import { ITEMS, type Spot } from './grids';
+import type { Spot } from './grids';
 import { GroupPicker } from './GroupPicker';
-import { ItemDetails } from './ItemDetails';
 import { Legend } from './Legend';
 import { MemoryCanvas } from './MemoryCanvas';
 import { COLOURINGS } from './palette';
 import { changeView, usePlayback, type Playback } from './playback';
 import type { Recording } from './recording';
+import { SelectionDetails } from './SelectionDetails';
 import { Transport } from './Transport';
 import { canWatch, WatchMenu } from './WatchMenu';
 import { capitalized, spotText } from './wording';
@@ -39,13 +37,6 @@ function actionOfKey(
   if (key === ' ') return () => playback.toggle(shiftKey ? -1 : 1);
   if (key === 'Home' || key === 'End') return () => playback.goTo(key === 'Home' ? 0 : lastStep(trace));
   return undefined;
-}
-
-function selectionText(trace: Trace, spot: Spot, step: number): string {
-  const region = trace.regions[spot.region];
-  const owner =
-    region?.space === 'private' ? ` in work-item ${itemName(trace, Math.floor(spot.index / region.cellCount))}` : '';
-  return spotText(trace, spot, step) + owner;
 }
 
 /** `isCurrent` is false while a newer recording is being made. */
@@ -80,7 +71,10 @@ export function Replay({ recording, isCurrent }: { recording: Recording; isCurre
   const atStep = findings.filter((other) => other.step === step);
   const finding =
     atStep.find((other) => other.moment === askedAbout) ??
-    atStep.find(({ diagnostic }) => diagnostic.severity !== 'hint');
+    atStep.find(
+      ({ diagnostic }) =>
+        diagnostic.severity !== 'hint' || (colouring === 'bank' && diagnostic.code === 'bank-conflict'),
+    );
   const emphasis = useMemo(
     () => emphasisAt(trace, step, { selected, isFollowing, finding }),
     [trace, step, selected, isFollowing, finding],
@@ -134,22 +128,6 @@ export function Replay({ recording, isCurrent }: { recording: Recording; isCurre
           onChange={(colour) => changeView({ colour: colour === 'value' ? undefined : colour })}
         />
         <WatchMenu trace={trace} watchedNames={watchedNames} onWatch={toggleWatch} />
-        <div className="memory-buttons">
-          <IconButton
-            small
-            icon={ZoomOut}
-            label="Zoom out"
-            disabled={zoomLevel === 0}
-            onClick={() => setZoomLevel(zoomLevel - 1)}
-          />
-          <IconButton
-            small
-            icon={ZoomIn}
-            label="Zoom in"
-            disabled={zoomLevel === LARGEST_ZOOM_LEVEL}
-            onClick={() => setZoomLevel(zoomLevel + 1)}
-          />
-        </div>
       </div>
       {trace.ending === 'cut-short' && (
         <p className="memory-warning">
@@ -166,31 +144,37 @@ export function Replay({ recording, isCurrent }: { recording: Recording; isCurre
             zoom={ZOOM_FACTOR ** zoomLevel}
             onSelect={select}
           />
-          <Legend trace={trace} step={step} colouring={colouring} onlyItems={emphasis.onlyItems} />
+          <div className="memory-footer">
+            <Legend trace={trace} step={step} colouring={colouring} onlyItems={emphasis.onlyItems} />
+            <div className="memory-buttons">
+              <IconButton
+                small
+                icon={ZoomOut}
+                label="Zoom out"
+                disabled={zoomLevel === 0}
+                onClick={() => setZoomLevel(zoomLevel - 1)}
+              />
+              <IconButton
+                small
+                icon={ZoomIn}
+                label="Zoom in"
+                disabled={zoomLevel === LARGEST_ZOOM_LEVEL}
+                onClick={() => setZoomLevel(zoomLevel + 1)}
+              />
+            </div>
+          </div>
         </div>
         <p className="visually-hidden" aria-live={playback.playing ? 'off' : 'polite'}>
-          {selected && selectionText(trace, selected, step)}
+          {selected && spotText(trace, selected, step)}
         </p>
         {selected && (
-          <section className="memory-details" aria-label="Selection">
-            <div className="memory-heading">
-              {selected.region !== ITEMS && <SpaceBadge space={trace.regions[selected.region].space} />}
-              <h2 className={selected.region === ITEMS ? undefined : 'mono'}>{selectionText(trace, selected, step)}</h2>
-              <IconButton small icon={X} label="Clear the selection" onClick={() => select(undefined)} />
-            </div>
-            <div className="memory-sections" tabIndex={0} role="group" aria-label="Details">
-              {selected.region === ITEMS ? (
-                <ItemDetails {...{ recording, step, watchedNames }} item={selected.index} onWatch={toggleWatch} />
-              ) : (
-                <CellDetails
-                  {...{ trace, step, isFollowing }}
-                  cell={selected}
-                  onFollow={setFollowing}
-                  onVisit={visit}
-                />
-              )}
-            </div>
-          </section>
+          <SelectionDetails
+            {...{ recording, selected, step, isFollowing, watchedNames }}
+            onFollow={setFollowing}
+            onWatch={toggleWatch}
+            onVisit={visit}
+            onClose={() => select(undefined)}
+          />
         )}
       </div>
       <Caption recording={recording} step={step} finding={finding} isPlaying={playback.playing !== undefined} />

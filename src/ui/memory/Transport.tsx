@@ -1,15 +1,15 @@
 import { ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import { grouped } from '../../pad/words';
+
 import { isBarrierStep, lastStep } from '../../sim/trace/steps';
 import type { Trace } from '../../sim/trace/trace';
-import { IconButton, Select } from '../controls';
+import { Button, IconButton, Select } from '../controls';
 import type { Finding } from './findings';
 import type { Playback, Stride } from './playback';
 import { whenText } from './wording';
 
 const STRIDES: Stride[] = ['statement', 'barrier', 'breakpoint'];
-const SPEEDS = [0.5, 1, 2, 4, 16].map((speed) => ({ value: `${speed}`, label: `${speed}×` }));
+const SPEEDS = [1, 2, 4, 16, 0.5];
 /** More ticks than this would be one smear. */
 const MOST_TICKS = 80;
 
@@ -46,9 +46,8 @@ function Scrubber({ trace, step, playback, findings }: TransportProps): ReactNod
 }
 
 export function Transport(props: TransportProps): ReactNode {
-  const { trace, step, playback } = props;
-  const { stride, setStride, speed, setSpeed, playing, toggle, move } = playback;
-  const total = grouped(lastStep(trace));
+  const { stride, setStride, speed, setSpeed, playing, toggle, move } = props.playback;
+
   return (
     <div className="memory-transport">
       <div className="memory-buttons">
@@ -68,16 +67,23 @@ export function Transport(props: TransportProps): ReactNode {
         <IconButton icon={ChevronRight} label="Step forward" onClick={() => move(1)} />
       </div>
       <Scrubber {...props} />
-      <span className="memory-count muted" style={{ minWidth: `${2 * total.length + 2}ch` }}>
-        {grouped(step)} / {total}
-      </span>
+
       <Select
         aria-label="Step by"
         value={stride}
         choices={STRIDES.map((value) => ({ value, label: `By ${value}` }))}
         onChange={setStride}
       />
-      <Select aria-label="Speed" value={`${speed}`} choices={SPEEDS} onChange={(chosen) => setSpeed(Number(chosen))} />
+      <Button
+        small
+        variant="quiet"
+        className="memory-speed"
+        title="Speed"
+        aria-label={`Speed ${speed}×`}
+        onClick={() => setSpeed(SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length])}
+      >
+        {speed}×
+      </Button>
     </div>
   );
 }

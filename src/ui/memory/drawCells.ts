@@ -1,15 +1,16 @@
 /** Paints the cells and work-items as they stand after a step. */
 import { volume } from '../../ir/launch';
 import type { Scalar } from '../../ir/tree';
+import { BANKS } from '../../sim/checks/warps';
 import { contentReader, originAt, type Content } from '../../sim/trace/cells';
 import { rowsOf } from '../../sim/trace/columns';
 import { statusAt, type ItemStatus } from '../../sim/trace/items';
 import { fieldOf, offsetOf } from '../../sim/trace/regions';
 import { EVENT, NONE, type Region, type Trace } from '../../sim/trace/trace';
-import { ITEMS } from './grids';
+import { isOutside, ITEMS } from './grids';
 import { INDEXED_PITCH, type Block, type Layout } from './layout';
 import type { Colouring, Palette } from './palette';
-import { bankOf, BANKS } from './wording';
+import { bankOf } from './wording';
 
 export interface Scene {
   trace: Trace;
@@ -25,7 +26,7 @@ const SMALLEST_TEXT = 0.5;
 const FADED = 0.22;
 
 /** A cell's side: its pitch, less the gap between cells. */
-export const sideOf = (pitch: number): number => pitch - (pitch >= 28 ? 3 : pitch >= 16 ? 2 : pitch >= 4 ? 1 : 0);
+export const sideOf = (pitch: number): number => pitch - (pitch >= 28 ? 3 : pitch >= 16 ? 2 : pitch >= 6 ? 1 : 0);
 
 export function traceSquare(context: CanvasRenderingContext2D, x: number, y: number, side: number): void {
   context.beginPath();
@@ -100,6 +101,8 @@ class CellPainter {
       if (isBreak) this.write('…', x, y, block.pitch * 0.4, scene.palette.muted);
     } else if (block.region === ITEMS) {
       this.paintItem(index, statusAt(scene.trace, index, scene.step), x, y, block);
+    } else if (isOutside(scene.trace, { region: block.region, index })) {
+      this.paintOutside(x, y, sideOf(block.pitch));
     } else {
       this.paintCell(block, slot, x, y);
     }
@@ -133,7 +136,22 @@ class CellPainter {
         400,
       );
     if (text)
-      this.write(text, x, y + side * (label ? 0.12 : 0.02), fitted(text, side > 28 ? 0.42 : 0.56), palette.text);
+      this.write(
+        text,
+        x,
+        y + side * (label ? 0.12 : 0.02),
+        fitted(text, label || side > 32 ? 0.42 : side > 20 ? 0.5 : 0.6),
+        palette.text,
+      );
+  }
+
+  private paintOutside(x: number, y: number, side: number): void {
+    const { error } = this.scene.palette;
+    traceSquare(this.context, x, y, side - 1);
+    this.context.setLineDash([3, 3]);
+    this.stroke(error, 1);
+    this.context.setLineDash([]);
+    this.write('!', x, y, side * 0.42, error);
   }
 
   /** Colour never stands alone: the cell's text says the same thing. */
@@ -152,7 +170,7 @@ class CellPainter {
     }
     const { ramp, soft } = palette[region.space];
     if (content === 'garbage') return { fill: soft, text: '?' };
-    if (colouring === 'bank') return { fill: soft, text: shortText(content) };
+
     const { low, high } = rangeOf(trace, region);
     const share = high > low ? (Number(content) - low) / (high - low) : 0.3;
     return { fill: ramp[Math.round(share * (ramp.length - 1))] ?? soft, text: shortText(content) };
@@ -218,7 +236,7 @@ class CellPainter {
 /** The first cell of an element carries the element's index, and the others their own names. */
 function indexLabel(region: Region, index: number): string {
   const { fields, lengths } = region;
-  if (lengths.length > 0 && index % fields.length === 0) return `${index / fields.length}`;
+  if (lengths.length > 0 && index % fields.length === 0) return `[${index / fields.length}]`;
   return fieldOf(region, index).path.slice(0, 6);
 }
 

@@ -2,7 +2,7 @@
 import { volume } from '../../ir/launch';
 import type { Scene } from './drawCells';
 import { ITEMS } from './grids';
-import { INDEXED_PITCH, type Block } from './layout';
+import { hasRowLabels, type Block } from './layout';
 
 export function drawLabels(context: CanvasRenderingContext2D, scene: Scene): void {
   context.textBaseline = 'middle';
@@ -25,9 +25,9 @@ function drawTitle(context: CanvasRenderingContext2D, { trace, palette, layout }
   const region = block.region === ITEMS ? undefined : trace.regions[block.region];
   const kind = region?.space ?? `${volume(trace.localSize)} in a group`;
   const nameFont = region ? `700 ${0.95 * rem}px ${palette.mono}` : `700 ${0.9 * rem}px ${palette.font}`;
-  const middle = block.y + Math.min(block.rows * block.pitch, Math.max(block.pitch, 2 * rem)) / 2;
+  const height = Math.min(block.rows * block.pitch, Math.max(block.pitch, 2 * rem));
   const x = title.isBeside ? title.x : block.x;
-  const y = title.isBeside ? Math.max(middle, title.y + rem) - 0.45 * rem : title.y + 0.65 * rem;
+  const y = title.isBeside ? block.y + height / 2 - 0.35 * rem : title.y + 0.65 * rem;
 
   context.textAlign = 'left';
   context.font = nameFont;
@@ -41,14 +41,14 @@ function drawTitle(context: CanvasRenderingContext2D, { trace, palette, layout }
   const nameWidth = context.measureText(name).width;
   context.font = `500 ${0.72 * rem}px ${palette.font}`;
   context.fillStyle = palette.muted;
-  if (title.isBeside) context.fillText(kind, x, y + rem);
+  if (title.isBeside) context.fillText(kind, x, y + 0.9 * rem);
   else if (region) context.fillText(kind, x + nameWidth + 0.4 * rem, y + 0.05 * rem);
 }
 
 function drawAxes(context: CanvasRenderingContext2D, { trace, palette, layout }: Scene, block: Block): void {
   const { rem } = layout;
   const { x, y, pitch, axes, rows, columns, slots } = block;
-  if (!axes && (pitch >= INDEXED_PITCH * rem || slots.length === 1)) return;
+  if (!hasRowLabels(block, pitch, rem)) return;
   /** Every how many cells a label of this size has room. */
   const strideFor = (size: number): number => 2 ** Math.max(0, Math.ceil(Math.log2(size / pitch)));
   const lanes = trace.regions[block.region]?.fields.length ?? 1;

@@ -7,7 +7,7 @@ import { idOf } from '../../sim/trace/regions';
 import { cellOfMoment, firstStepOfPhase, spanOfStep } from '../../sim/trace/steps';
 import { EVENT, NONE, STEP, type Trace } from '../../sim/trace/trace';
 import type { Finding } from './findings';
-import { ITEMS, type Spot } from './grids';
+import { ITEMS, spotOfStray, type Spot } from './grids';
 
 export interface Arrow {
   from: Spot;
@@ -19,8 +19,9 @@ export interface Emphasis {
   tone: 'flow' | 'ancestry' | 'finding';
   /** The work-items whose arrows are drawn, if others' were left out. */
   onlyItems?: number[];
-  /** Ringed as a mistake. */
+  /** Ringed as a mistake, or as what a hint is about. */
   marked: Spot[];
+  isHint?: boolean;
   /** If present, the ids of the cells that stay bright while the rest fade. */
   bright?: Set<number>;
 }
@@ -45,7 +46,13 @@ export function emphasisAt(trace: Trace, step: number, { selected, isFollowing, 
   if (selected && selected.region !== ITEMS && isFollowing) return ancestry(trace, step, selected);
   const mistake = finding && marksOf(trace, finding);
   if (mistake?.arrows.length) return mistake;
-  return { ...flow(trace, step, selected), marked: mistake?.marked ?? [] };
+  const strays = strayArrows(trace, step);
+  if (strays.length > 0) return { arrows: strays, tone: 'finding', marked: mistake?.marked ?? [] };
+  return {
+    ...flow(trace, step, selected),
+    marked: mistake?.marked ?? [],
+    isHint: finding?.diagnostic.severity === 'hint',
+  };
 }
 
 function arrowsOf({ cells }: Trace, movements: Movement[]): Arrow[] {
@@ -53,6 +60,13 @@ function arrowsOf({ cells }: Trace, movements: Movement[]): Arrow[] {
     id === NONE ? { region: ITEMS, index: item } : { region: cells.region[id], index: cells.index[id] };
   const distinct = new Map(movements.map((move) => [`${move.from} ${move.to} ${move.item}`, move]));
   return [...distinct.values()].map(({ item, from, to }) => ({ from: spot(from, item), to: spot(to, item) }));
+}
+
+function strayArrows(trace: Trace, step: number): Arrow[] {
+  return [...rowsOf(trace.strays.byStep, step).subarray(0, MOST_ITEMS)].flatMap((stray) => {
+    const to = spotOfStray(trace, stray);
+    return to ? { from: { region: ITEMS, index: trace.strays.item[stray] }, to } : [];
+  });
 }
 
 function flow(trace: Trace, step: number, selected?: Spot): Omit<Emphasis, 'marked'> {

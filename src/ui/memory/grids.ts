@@ -1,7 +1,7 @@
 /** The shape in which each region, and the group's work-items, are drawn. */
 import { volume } from '../../ir/launch';
 import { rowsOf } from '../../sim/trace/columns';
-import { idOf } from '../../sim/trace/regions';
+import { cellAtOffset, idOf } from '../../sim/trace/regions';
 import { EVENT, NONE, type Cell, type Region, type Trace } from '../../sim/trace/trace';
 
 /** Stands for a region in a `Spot`, whose index is then a work-item's linear local id. */
@@ -27,6 +27,29 @@ const LONGEST_MATRIX_SIDE = 160;
 
 const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
+/** A place past the end of a region, drawn because a work-item reaches for it. */
+export function isOutside({ regions }: Trace, { region, index }: Spot): boolean {
+  return region !== ITEMS && regions[region].space !== 'private' && index >= regions[region].cellCount;
+}
+
+/** Where an access out of bounds would have landed, if that lies past the end of a region. */
+export function spotOfStray(trace: Trace, stray: number): Spot | undefined {
+  const [region, offset] = [trace.strays.region[stray], trace.strays.offset[stray]];
+  if (region === NONE || offset < 0) return undefined;
+  const spot = { region, index: cellAtOffset(trace.regions[region], offset) };
+  return isOutside(trace, spot) ? spot : undefined;
+}
+
+/** The nearest such places, at most one for each work-item. */
+function placesOutside(trace: Trace, region: number): number[] {
+  const indices = new Set<number>();
+  trace.strays.region.forEach((other, stray) => {
+    const spot = other === region && spotOfStray(trace, stray);
+    if (spot) indices.add(spot.index);
+  });
+  return [...indices].sort((a, b) => a - b).slice(0, volume(trace.localSize));
+}
+
 type Shape = Pick<Grid, 'columns' | 'slots' | 'axes'>;
 
 function line(indices: ArrayLike<number>, wrap: number, lanes = 1): Shape {
@@ -47,10 +70,10 @@ function itemShape({ localSize }: Trace, wrap: number): Shape {
   return width === count || width === 1 ? line(range(count), wrap) : matrix(count / width, width);
 }
 
-function localShape({ lengths, fields, cellCount }: Region, wrap: number): Shape {
+function localShape({ lengths, fields, cellCount }: Region, outside: number[], wrap: number): Shape {
   const columns = lengths.length > 1 ? lengths.at(-1)! * fields.length : 0;
   if (columns > 0 && columns <= LONGEST_MATRIX_SIDE) return matrix(cellCount / columns, columns, fields.length);
-  return line(range(cellCount), wrap, fields.length);
+  return line([...range(cellCount), ...outside], wrap, fields.length);
 }
 
 /** The touched cells as a piece of a matrix of this width, if they fill most of one. */
@@ -69,7 +92,7 @@ function matrixPiece({ touched, fields }: Region, width: number): Shape | undefi
 }
 
 /** A buffer has no declared shape. In a launch of two dimensions, the way it is touched usually shows one. */
-function globalShape(trace: Trace, region: Region, wrap: number): Shape {
+function globalShape(trace: Trace, region: Region, outside: number[], wrap: number): Shape {
   const { touched, fields } = region;
   const runStarts = touched.filter((index, at) => touched[at - 1] !== index - 1);
   if (trace.workDim > 1) {
@@ -82,14 +105,14 @@ function globalShape(trace: Trace, region: Region, wrap: number): Shape {
   const marksBreaks = runStarts.length * 4 <= touched.length && touched.length <= wrap * SLACK;
   const breaks = new Set(marksBreaks ? runStarts.subarray(1) : []);
   const indices = [...touched].flatMap((index) => (breaks.has(index) ? [NONE, index] : index));
-  return line(indices, wrap, fields.length);
+  return line([...indices, ...outside], wrap, fields.length);
 }
 
 function shapeOf(trace: Trace, id: number, wrap: number): Shape {
   if (id === ITEMS) return itemShape(trace, wrap);
   const region = trace.regions[id];
-  if (region.space === 'local') return localShape(region, wrap);
-  if (region.space !== 'private') return globalShape(trace, region, wrap);
+  if (region.space === 'local') return localShape(region, placesOutside(trace, id), wrap);
+  if (region.space !== 'private') return globalShape(trace, region, placesOutside(trace, id), wrap);
   return region.cellCount === 1 ? itemShape(trace, wrap) : matrix(volume(trace.localSize), region.cellCount);
 }
 

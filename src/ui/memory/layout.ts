@@ -30,22 +30,25 @@ type Arrangement = 'down' | 'across' | 'flow';
 
 /** These are in rem. */
 const LARGEST_PITCH = 3.4;
-const SMALLEST_PITCH = 0.3;
+const LEGIBLE_PITCH = 1.2;
+const SMALLEST_PITCH = 0.2;
 const MARGIN = 0.7;
 const TITLE_WIDTH = 5.6;
 const TITLE_HEIGHT = 1.5;
-const TITLE_BESIDE_HEIGHT = 2.1;
+const TITLE_BESIDE_HEIGHT = 1.1;
 const AXIS_HEIGHT = 0.95;
 const DIGIT_WIDTH = 0.42;
 const GAP = 0.9;
 const BAND_GAP = 1.3;
 const LARGEST_EXTRA_BAND_GAP = 2.6;
 /** From this pitch, a cell in a line has room for its own index. */
-export const INDEXED_PITCH = 1.85;
+export const INDEXED_PITCH = 2.1;
 
+/** In a square group no columns line up, so all else gives way a little to local memory. */
+const PLANAR_SHARE = 0.66;
 const WRAPS = [64, 32, 16, 128, 256];
 /** How much larger the cells must get for a later choice to displace an earlier one. */
-const WORTHWHILE_GAIN = 1.25;
+const WORTHWHILE_GAIN = { line: 1.25, square: 1.1 };
 
 interface Box {
   grid: Grid;
@@ -57,26 +60,43 @@ interface Box {
   height: number;
 }
 
+/** A line whose cells carry their indices needs none, nor does a single row that starts at 0. */
+export function hasRowLabels({ axes, rows, slots }: Grid, pitch: number, rem: number): boolean {
+  return axes !== undefined || (pitch < INDEXED_PITCH * rem && (rows > 1 || slots[0] > 0));
+}
+
+const isSquare = ({ localSize: [width, height] }: Trace): boolean => width > 3 && height > 1;
+
 export function layOut(trace: Trace, bands: number[][], room: Room): Layout {
   let best: { placer: Placer; pitch: number } | undefined;
-  const isPlanar = trace.localSize[0] > 3 && trace.localSize[1] > 1;
+  const isPlanar = isSquare(trace);
   for (const wrap of isPlanar ? [trace.localSize[0], ...WRAPS] : WRAPS) {
     const grids = bands.map((band) => band.map((region) => gridOf(trace, region, wrap)));
-    const arrangements: Arrangement[] = isPlanar ? ['across', 'flow', 'down'] : ['down', 'flow'];
-    for (const arrangement of arrangements) {
-      const placer = new Placer(trace, grids, arrangement, room);
+    const withItems = bands.findIndex((band) => band.includes(ITEMS));
+    const itemsAboveOutputs = [...grids.slice(0, withItems), grids.slice(withItems).flat()];
+    const choices: [Arrangement, Grid[][]][] = isPlanar
+      ? [
+          ['across', grids],
+          ['across', itemsAboveOutputs],
+          ['flow', grids],
+          ['down', grids],
+        ]
+      : [['down', grids]];
+    for (const [arrangement, arranged] of choices) {
+      const placer = new Placer(trace, arranged, arrangement, room);
       const pitch = placer.largestPitch();
-      // Lines in reading order lose their columns, which is what shows who touches what.
-      const gain = arrangement === 'flow' && !isPlanar ? 2 : isPlanar ? 1.1 : WORTHWHILE_GAIN;
+      const gain = isPlanar ? WORTHWHILE_GAIN.square : WORTHWHILE_GAIN.line;
       if (!best || pitch > best.pitch * gain) best = { placer, pitch };
     }
   }
-  return best!.placer.finish(Math.floor(Math.max(best!.pitch, SMALLEST_PITCH * room.rem) * room.zoom));
+  return best!.placer.finish(Math.floor(Math.max(best!.pitch, best!.placer.smallestPitch()) * room.zoom));
 }
 
 class Placer {
   /** Grids with far more cells than this are drawn smaller, so that a large input does not shrink everything. */
   private readonly usualSlots: number;
+  /** The size of cells that are not local, beside those that are. */
+  private readonly otherShare: number;
 
   constructor(
     private readonly trace: Trace,
@@ -85,7 +105,15 @@ class Placer {
     private readonly room: Room,
   ) {
     const locals = bands.flat().filter(({ region }) => trace.regions[region]?.space === 'local');
+    this.otherShare = isSquare(trace) && locals.some(({ rows }) => rows > 1) ? PLANAR_SHARE : 1;
     this.usualSlots = 4 * Math.max(16, volume(trace.localSize), ...locals.map(({ slots }) => slots.length));
+  }
+
+  /** Where it is the labels and gaps that do not fit, scrolling is better than shrinking the cells to nothing. */
+  smallestPitch(): number {
+    const { width, height, rem } = this.room;
+    const slots = this.bands.flat().reduce((count, grid) => count + grid.slots.length, 0);
+    return Math.max(SMALLEST_PITCH * rem, Math.min(0.4 * Math.sqrt((width * height) / slots), LEGIBLE_PITCH * rem));
   }
 
   largestPitch(): number {
@@ -117,7 +145,7 @@ class Placer {
   private place(pitch: number, extraGap: number): Layout {
     const { rem } = this.room;
     const [margin, gap] = [Math.round(MARGIN * rem), Math.round(GAP * rem)];
-    const bandGap = Math.round(BAND_GAP * rem) + extraGap;
+    const bandGap = Math.round(Math.min(BAND_GAP * rem, gap + pitch / 6)) + extraGap;
     const bands = this.measure(pitch);
     const blocks: Block[] = [];
     let [right, bottom] = [margin, margin];
@@ -155,10 +183,12 @@ class Placer {
   /** Grids that stand one under another get the same room for labels, so that their columns line up. */
   private measure(usualPitch: number): Box[][] {
     const { rem } = this.room;
-    const pitchOf = ({ slots }: Grid): number =>
-      Math.max(2, Math.floor(usualPitch * Math.min(1, Math.sqrt(this.usualSlots / slots.length))));
+    const pitchOf = ({ slots, region }: Grid): number => {
+      const share = this.trace.regions[region]?.space === 'local' ? 1 : this.otherShare;
+      return Math.max(2, Math.round(usualPitch * Math.min(share, Math.sqrt(this.usualSlots / slots.length))));
+    };
     const gutterOf = (grid: Grid): number => {
-      if (!grid.axes && pitchOf(grid) >= INDEXED_PITCH * rem) return 0;
+      if (!hasRowLabels(grid, pitchOf(grid), rem)) return 0;
       const largest = grid.axes?.rows.at(-1) ?? grid.slots[(grid.rows - 1) * grid.columns];
       return (`${largest}`.length * DIGIT_WIDTH + 0.35) * rem;
     };

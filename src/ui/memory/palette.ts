@@ -23,6 +23,7 @@ export interface Palette extends Record<AddressSpace, SpaceColours> {
   muted: string;
   accent: string;
   error: string;
+  warning: string;
   font: string;
   mono: string;
   /** A colour for each of `count` things, round the colour wheel, with neighbours told apart by lightness. */
@@ -59,6 +60,7 @@ export function readPalette(theme: 'light' | 'dark'): Palette {
     muted: themeColor('text-muted'),
     accent: themeColor('accent'),
     error: themeColor('error'),
+    warning: themeColor('warning'),
     font: themeColor('font'),
     mono: themeColor('font-mono'),
     nth: (index, count) => wheel[count > HUES ? 0 : index % 2][Math.floor((index / count) * HUES)],

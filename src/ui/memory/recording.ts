@@ -17,7 +17,7 @@ export interface Recording extends ReplayTarget {
 }
 
 /** Where nothing can be recorded, gives the error that is in the way, if there is one. */
-export function record(pad: Pad, wanted: ReplayTarget): Recording | { obstacle?: Diagnostic } {
+export function record(pad: Pad, wanted: ReplayTarget): Omit<Recording, 'pad'> | { obstacle?: Diagnostic } {
   const { plan, diagnostics } = planPad(pad);
   if (!plan?.launches.length) return { obstacle: diagnostics.find(({ severity }) => severity === 'error') };
   // A link or an edit may name a launch or a group that is no longer there.
@@ -27,7 +27,7 @@ export function record(pad: Pad, wanted: ReplayTarget): Recording | { obstacle?:
   try {
     const trace = recordGroup(plan, { launch, group });
     const kernels = plan.launches.map(({ kernel }) => kernel.name);
-    return transfer({ pad, launch, group, groupCounts: counts, kernels, trace }, buffersIn(trace));
+    return transfer({ launch, group, groupCounts: counts, kernels, trace }, buffersIn(trace));
   } catch (error) {
     if (error instanceof DiagnosticError) return { obstacle: error.diagnostic };
     throw error;

@@ -1,5 +1,6 @@
 /** The Memory view in words, for the caption, the details and screen readers. `backticks` mark code. */
 import { volume } from '../../ir/launch';
+import { BANK_WIDTH, BANKS } from '../../sim/checks/warps';
 import { contentReader, originAt, pointerText } from '../../sim/trace/cells';
 import { rowsOf } from '../../sim/trace/columns';
 import { isPrivate } from '../../sim/trace/flow';
@@ -9,10 +10,9 @@ import { spanOfStep } from '../../sim/trace/steps';
 import { EVENT, NONE, STEP, type Cell, type Trace } from '../../sim/trace/trace';
 import { counted } from '../../pad/words';
 import { scalarText } from '../../pad/compare';
-import { ITEMS, type Spot } from './grids';
+import { isOutside, ITEMS, type Spot } from './grids';
 
-export const BANKS = 32;
-export const bankOf = (offset: number): number => Math.floor(offset / 4) % BANKS;
+export const bankOf = (offset: number): number => Math.floor(offset / BANK_WIDTH) % BANKS;
 
 const LISTED_ITEMS = 4;
 const list = new Intl.ListFormat('en-GB');
@@ -32,11 +32,13 @@ export function valueText(trace: Trace, event: number): string {
 export const valueTextAt = (trace: Trace, cell: Cell, step: number): string =>
   valueText(trace, originAt(trace, idOf(trace, cell), step));
 
+const isRun = (items: number[]): boolean => items.at(-1)! - items[0] === items.length - 1;
+
 /** "work-item 3", "work-items 0 to 7", "work-items 1, 4, 9, 16 and 3 more". They must be in order. */
 export function itemsText(trace: Trace, items: number[]): string {
   const name = (item: number): string => itemName(trace, item);
   if (items.length === 1) return `work-item ${name(items[0])}`;
-  if (items.length > 2 && items.at(-1)! - items[0] === items.length - 1) {
+  if (items.length > 2 && isRun(items)) {
     return `work-items ${name(items[0])} to ${name(items.at(-1)!)}`;
   }
   const more = items.length > LISTED_ITEMS ? [`${items.length - LISTED_ITEMS} more`] : [];
@@ -61,15 +63,22 @@ export function statusText(trace: Trace, item: number, step: number): string {
 
 export function spotText(trace: Trace, spot: Spot, step: number): string {
   if (spot.region === ITEMS) return `Work-item ${itemName(trace, spot.index)} ${statusText(trace, spot.index, step)}`;
-  return `${nameOfCell(trace, spot)}: ${valueTextAt(trace, spot, step)}`;
+  const { name, typeName, space, cellCount } = trace.regions[spot.region];
+  if (isOutside(trace, spot)) return `Past the end of ${name}, which is ${typeName}`;
+  const owner = space === 'private' ? ` in work-item ${itemName(trace, Math.floor(spot.index / cellCount))}` : '';
+  return `${nameOfCell(trace, spot)}${owner}: ${valueTextAt(trace, spot, step)}`;
 }
 
 /** What happens in the step. */
 export function stepText(trace: Trace, step: number): string {
   const { active, waiting, left } = itemsByStatus(trace, step);
   const count = volume(trace.localSize);
-  const subject = (items: number[]): string =>
-    items.length === count && count > 1 ? `All ${counted(count, 'work-item')}` : capitalized(itemsText(trace, items));
+  const subject = (items: number[]): string => {
+    if (items.length === count && count > 1) return `All ${counted(count, 'work-item')}`;
+    return items.length <= 2 || isRun(items)
+      ? capitalized(itemsText(trace, items))
+      : counted(items.length, 'work-item');
+  };
   const verb = (items: number[], word: string): string => (items.length === 1 ? `${word}s` : word);
 
   switch (trace.steps.kind[step]) {
@@ -81,7 +90,9 @@ export function stepText(trace: Trace, step: number): string {
     case STEP.barrier:
       return `${subject(waiting)} ${verb(waiting, 'wait')} here${left.length > 0 ? `, but ${itemsText(trace, left)} left earlier` : ''}.`;
     default: {
-      const actions = actionsIn(trace, step).map(([word, object]) => `${verb(active, word)} ${object}`);
+      const actions = actionsIn(trace, step).map(([word, object], index, all) =>
+        object === all[index + 1]?.[1] ? verb(active, word) : `${verb(active, word)} ${object}`,
+      );
       return `${subject(active)} ${list.format(actions) || `${verb(active, 'run')} this line`}.`;
     }
   }

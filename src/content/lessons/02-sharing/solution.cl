@@ -1,4 +1,5 @@
-__kernel void difference(__global const float *in, __global float *out,
+__kernel void difference(__global const float *in,
+                         __global float *out,
                          __local float *stage)
 {
     int g = get_global_id(0), l = get_local_id(0);

@@ -1,4 +1,5 @@
-__kernel void count_larger(__global const int *in, __global int *counts,
+__kernel void count_larger(__global const int *in,
+                           __global int *counts,
                            int width)
 {
     __local int row[width];

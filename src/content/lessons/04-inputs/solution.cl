@@ -1,4 +1,5 @@
-__kernel void add(__global const float *a, __global const float *b,
+__kernel void add(__global const float *a,
+                  __global const float *b,
                   __global float *sum)
 {
     int i = get_global_id(0);

@@ -1,4 +1,5 @@
-__kernel void add(__local const float *a, __local const float *b,
+__kernel void add(__local const float *a,
+                  __local const float *b,
                   __global float *sum)
 {
     int i = get_local_id(0);

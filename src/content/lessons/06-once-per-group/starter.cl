@@ -1,4 +1,5 @@
-__kernel void relative(__global const float *in, __global float *out)
+__kernel void relative(__global const float *in,
+                       __global float *out)
 {
     float first;
     int g = get_global_id(0);

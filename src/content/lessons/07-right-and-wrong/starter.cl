@@ -1,4 +1,5 @@
-__kernel void product(__global const float *a, __global const float *b,
+__kernel void product(__global const float *a,
+                      __global const float *b,
                       __global float *c, int n)
 {
     __local float left[TILE][TILE];

@@ -1,11 +1,13 @@
-__kernel void pair_sums(__global const float *in, __global float *out,
+__kernel void pair_sums(__global const float *in,
+                        __global float *out,
                         __local float *stage, int n)
 {
     int g = get_global_id(0), l = get_local_id(0);
+    int next = (l + 1) % get_local_size(0);
 
     stage[l] = g < n ? in[g] : 0.0f;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (g < n)
-        out[g] = stage[l] + stage[(l + 1) % get_local_size(0)];
+        out[g] = stage[l] + stage[next];
 }

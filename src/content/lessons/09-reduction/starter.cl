@@ -1,5 +1,5 @@
-__kernel void sum(__global const int *in, __global int *sums,
-                  __local int *part)
+__kernel void sum(__global const int *in,
+                  __global int *sums, __local int *part)
 {
     int l = get_local_id(0), size = get_local_size(0);
 

@@ -1,5 +1,5 @@
-__kernel void scan(__global const int *in, __global int *out,
-                   __local int *run)
+__kernel void scan(__global const int *in,
+                   __global int *out, __local int *run)
 {
     int g = get_global_id(0), l = get_local_id(0);
 

@@ -5,7 +5,8 @@ float at(__global const float *in, int i, int n)
     return i >= 0 && i < n ? in[i] : 0.0f;
 }
 
-__kernel void window(__global const float *in, __global float *out,
+__kernel void window(__global const float *in,
+                     __global float *out,
                      __local float *tile, int n)
 {
     int g = get_global_id(0), l = get_local_id(0);

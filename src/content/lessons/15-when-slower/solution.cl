@@ -1,4 +1,5 @@
-__kernel void tiled(__global const float *in, __global float *out)
+__kernel void tiled(__global const float *in,
+                    __global float *out)
 {
     __local float tile[64 + 2];
     int g = get_global_id(0), l = get_local_id(0);
@@ -11,7 +12,8 @@ __kernel void tiled(__global const float *in, __global float *out)
     out[g] = tile[l] + tile[l + 1] + tile[l + 2];
 }
 
-__kernel void naive(__global const float *in, __global float *out)
+__kernel void naive(__global const float *in,
+                    __global float *out)
 {
     int g = get_global_id(0);
     out[g] = in[g] + in[g + 1] + in[g + 2];
