@@ -120,6 +120,10 @@ export function checkIncrement(checker: Checker, node: ExpressionNodeOf<'increme
   const step = constant(type.kind === 'vector' ? elementOf(type) : INT, 1, span);
   if (!wantsValue || !node.isPostfix)
     return assignAndGive(checker, place, updated(checker, operator, load(place), step, span), wantsValue);
+  if (isPrivateVariable(place) && checker.postponed?.has(node)) {
+    checker.postponed.set(node, store(place, updated(checker, operator, load(place), step, span)));
+    return load(place);
+  }
   const old = save(checker, load(place), place.kind === 'variable' ? `old_${place.variable.name}` : 'old');
   checker.emit(store(place, updated(checker, operator, isPrivateVariable(place) ? load(place) : old, step, span)));
   return old;

@@ -1,16 +1,16 @@
 /** Calls: finds the function, chooses an overload and converts the arguments. */
 import type { Span } from '../../ir/diagnostic';
 import type { Expression } from '../../ir/tree';
-import { isFloating, scalar, typeName, type Type } from '../../ir/types';
+import { FLOAT, isFloating, sameType, scalar, typeName, type Type } from '../../ir/types';
 import type { Builtin } from '../builtins/builtin';
 import { BUILTINS, overloadsOf, splitForm } from '../builtins/catalog';
 import { bestOverloads, type Argument, type Overload } from '../builtins/overloads';
 import { abandon, plural } from '../log';
 import type { ExpressionNodeOf } from '../parser/syntax';
-import { doubleFormOf, inBothPrecisions } from './bare-doubles';
+import { bareDouble, doubleFormOf, withDoubleForm } from './bare-doubles';
 import { lowerBuiltin, reinterpret } from './builtin-calls';
 import type { Checker } from './checker';
-import { holds, quoted } from './classify';
+import { DOUBLE, holds, quoted } from './classify';
 import { convertImplicitly, isNullConstant, rejectHalf, voidValue } from './conversions';
 import { emitWithResult, inOrder } from './effects';
 import { checkValue } from './expressions';
@@ -139,8 +139,25 @@ function callBuiltin(checker: Checker, builtin: Builtin, given: Expression[], sp
     const asDouble = doubleFormOf(given[0]);
     return call(asDouble && (asDouble.kind === 'constant' || name.includes('double')) ? [asDouble] : given);
   }
-  if (lowering !== 'pure') return call(given);
-  return inBothPrecisions(given, call);
+  return lowering === 'pure' ? withDoubleCall(checker, builtin, given, call(given)) : call(given);
+}
+
+/** `sqrt(2.0)` and `pow(x, 0.1)` are bare `double` expressions too, where the function has a `double` form. */
+function withDoubleCall(checker: Checker, builtin: Builtin, given: Expression[], asFloat: Expression): Expression {
+  const isBare = given.some(doubleFormOf) || !given.some(({ type }) => isFloating(type));
+  if (!isBare || !sameType(asFloat.type, FLOAT) || given.some(({ type }) => type.kind !== 'scalar')) return asFloat;
+  const wide = overloadsOf(builtin).find(({ result }) => sameType(result, DOUBLE));
+  if (!wide || builtin.name === 'nan') return asFloat;
+  const asDouble = lowerBuiltin(
+    checker,
+    builtin,
+    convertArguments(checker, builtin.name, wide, given),
+    DOUBLE,
+    asFloat.span,
+  );
+  return asDouble.kind === 'constant'
+    ? bareDouble(asDouble.value as number, asFloat.span)
+    : withDoubleForm(asFloat, asDouble);
 }
 
 function chooseUserFunction(

@@ -9,7 +9,7 @@ import type { Jumps } from '../control/jumps';
 import type { CaseLabel } from '../control/switches';
 import type { Log } from '../log';
 import type { BuildOptions } from '../options';
-import type { FunctionNode, TranslationUnit } from '../parser/syntax';
+import type { ExpressionNode, FunctionNode, TranslationUnit } from '../parser/syntax';
 import type { Preprocessor } from '../preprocessor/preprocessor';
 import type { Token } from '../preprocessor/token';
 import type { Declared, Meaning, Scope, UserFunction } from './symbols';
@@ -43,6 +43,8 @@ export class Checker {
   out: Statement[] = [];
   function?: FunctionContext;
   expressionDepth = 0;
+  /** The postfix increments that may wait for the end of the current statement, each with its store once checked. */
+  postponed?: Map<ExpressionNode, Statement | undefined>;
 
   /** Everything declared so far, in order. */
   readonly declarations: Declared[] = [];

@@ -40,6 +40,16 @@ function emitIf(checker: Checker, condition: Expression, ifTrue: Statement[], if
     checker.emit({ kind: 'if', condition: fold(not(condition)), ifTrue: ifFalse, ifFalse: [], span });
 }
 
+function emitGuarded(
+  checker: Checker,
+  operator: '&&' | '||',
+  left: Expression,
+  effects: Statement[],
+  span: Span,
+): void {
+  emitIf(checker, left, operator === '&&' ? effects : [], operator === '&&' ? [] : effects, span);
+}
+
 export function checkLogical(
   checker: Checker,
   node: ExpressionNodeOf<'binary'>,
@@ -48,6 +58,11 @@ export function checkLogical(
 ): Expression {
   const { span } = node;
   const first = checkValue(checker, node.left);
+  if (!wantsValue && first.type.kind !== 'vector') {
+    const condition = toCondition(checker, first);
+    emitGuarded(checker, operator, condition, checker.capture(() => checkEffects(checker, node.right))[1], span);
+    return voidValue(span);
+  }
   const [second, effects] = checker.capture(() => checkValue(checker, node.right));
   if (first.type.kind === 'vector' || second.type.kind === 'vector') {
     if (!isArithmetic(first.type) || !isArithmetic(second.type)) rejectOperands(checker, operator, first, second, span);
@@ -59,11 +74,9 @@ export function checkLogical(
   const pure = fold({ kind: 'logical', type: BOOL, operator, left, right, span });
   if (effects.length === 0 || (left.kind === 'constant' && Boolean(left.value) === (operator === '||')))
     return boolAsInt(pure);
-  const outcome = wantsValue ? declareTemporary(checker, 'holds', BOOL, span, left) : undefined;
-  if (outcome) effects.push(store(variablePlace(outcome, span), right));
-  const condition = outcome ? read(outcome) : left;
-  emitIf(checker, condition, operator === '&&' ? effects : [], operator === '&&' ? [] : effects, span);
-  return boolAsInt(condition);
+  const outcome = declareTemporary(checker, 'holds', BOOL, span, left);
+  emitGuarded(checker, operator, read(outcome), [...effects, store(variablePlace(outcome, span), right)], span);
+  return boolAsInt(read(outcome));
 }
 
 function selectLanes(

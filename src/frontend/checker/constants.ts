@@ -16,8 +16,14 @@ import { checkValue } from './expressions';
 export const zeroOf = (type: Type, span: Span): Expression =>
   type.kind === 'scalar' ? constant(type, 0, span) : { kind: 'zero', type, span };
 
+/** A large constant can be part of many others, and is looked through only once. */
+const constantComposites = new WeakSet<Expression>();
+
 export function isConstant(value: Expression): boolean {
-  if (value.kind === 'compose') return value.parts.every(isConstant);
+  if (value.kind === 'compose') {
+    if (!constantComposites.has(value) && value.parts.every(isConstant)) constantComposites.add(value);
+    return constantComposites.has(value);
+  }
   // Folding leaves this where it would lose the bits of a NaN.
   if (value.kind === 'reinterpret') return isConstant(value.operands[0]);
   return value.kind === 'constant' || value.kind === 'zero';

@@ -25,8 +25,8 @@ export function convertNumber(value: Expression, type: NumericType): Expression 
   return sameType(value.type, type) ? value : fold(convert(value, type));
 }
 
-/** A `true` that is assigned or cast to a vector sets every bit. */
-function spreadOrConvert(value: Expression, type: NumericType): Expression {
+/** A `true` that is cast to a vector sets every bit. */
+function castNumber(value: Expression, type: NumericType): Expression {
   if (type.kind !== 'vector' || !holds(value.type, 'bool')) return convertNumber(value, type);
   return convertNumber(
     fold({ kind: 'unary', operator: '-', type: INT, operands: [boolAsInt(value)], span: value.span }),
@@ -161,7 +161,7 @@ export function convertImplicitly(
 ): Expression {
   const { type: from, span } = value;
   rejectHalf(checker, type, span);
-  if (convertsAsNumber(from, type)) return spreadOrConvert(value, type as NumericType);
+  if (convertsAsNumber(from, type)) return convertNumber(value, type as NumericType);
   if (type.kind === 'pointer') {
     const pointer = assignPointer(checker, value, type, subject, typeSpan);
     if (pointer) return pointer;
@@ -180,7 +180,7 @@ export function convertImplicitly(
 export function cast(checker: Checker, value: Expression, type: Type, span: Span, typeSpan: Span): Expression {
   const from = value.type;
   rejectHalf(checker, type, span);
-  if (convertsAsNumber(from, type)) return spreadOrConvert(value, type as NumericType);
+  if (convertsAsNumber(from, type)) return castNumber(value, type as NumericType);
   if (type.kind === 'pointer' && (from.kind === 'pointer' || isInteger(from))) {
     if (from.kind === 'pointer' && from.space !== type.space && !isNullConstant(value)) {
       rejectSpaces(checker, from, type.space, `the cast's type ${quoted(type)}`, span, typeSpan);

@@ -2,7 +2,7 @@
 import { constant } from '../../ir/build';
 import type { Span } from '../../ir/diagnostic';
 import type { Expression } from '../../ir/tree';
-import { alignmentOf, INT, isNumeric, laneCount, scalar, sizeOf, type Type, type VectorType } from '../../ir/types';
+import { alignmentOf, INT, isNumeric, laneCount, scalar, sizeOf, type Type } from '../../ir/types';
 import { enforce } from '../limits';
 import { characterValue, literalBytes, readNumber } from '../literals';
 import { abandon } from '../log';
@@ -14,7 +14,7 @@ import { checkCall } from './calls';
 import type { Checker } from './checker';
 import { checkConditional, checkLogical } from './choices';
 import { quoted, SIZE_T } from './classify';
-import { cast, rejectHalf, voidValue } from './conversions';
+import { cast, convertImplicitly, rejectHalf, voidValue } from './conversions';
 import { inOrder, takeProducer } from './effects';
 import { checkInitializer, composeVector } from './initializers';
 import { applyBinary, applyUnary } from './operators';
@@ -76,9 +76,8 @@ function checkVectorLiteral(checker: Checker, node: ExpressionNodeOf<'vectorLite
   // The parser took the name for a vector type, but its typedef had an error.
   if (type.kind !== 'vector') checker.log.reject('type', `${quoted(type)} is not a vector type.`, node.span);
   const parts = inOrder(checker, node.parts, checkValue);
-  return parts.length === 1
-    ? cast(checker, parts[0], type, node.span, node.type.span)
-    : composeVector(checker, type as VectorType, parts, node.span);
+  if (parts.length === 1) return convertImplicitly(checker, parts[0], type, 'the vector');
+  return composeVector(checker, type, parts, node.span);
 }
 
 function checkCompoundLiteral(checker: Checker, node: ExpressionNodeOf<'compoundLiteral'>): Operand {

@@ -5,6 +5,7 @@ import type { Expression } from '../../ir/tree';
 import {
   laneCount,
   sameType,
+  sizeOf,
   typeName,
   type ArrayType,
   type ScalarType,
@@ -185,9 +186,10 @@ class Filler {
     this.place(path, item);
     if (designator.kind !== 'index' || !designator.last) return;
     const last = this.checkedIndex(draft.type, designator.last);
+    const { type } = draft.parts[first];
+    enforce('initializerSize', (this.checker.initializerSize += Math.max(last - first, 0) * sizeOf(type)), item.span);
     const value = repeatable(this.checker, this.build(draft.parts[first], item.span), 'filling');
-    for (let index = first; index <= last; index++)
-      draft.parts[index] = { type: value.type, parts: [], slot: { value, end: 0 } };
+    for (let index = first; index <= last; index++) draft.parts[index] = { type, parts: [], slot: { value, end: 0 } };
     path.length = path.indexOf(cursor) + 1;
     cursor.index = last + 1;
   }

@@ -14,6 +14,7 @@ import { isInteger, promoted, quoted } from './classify';
 import { integerConstant } from './constants';
 import { convertImplicitly, convertNumber, toCondition, voidValue } from './conversions';
 import { checkEffects, checkValue, stampSince } from './expressions';
+import { postponableIncrements } from './postponing';
 import { checkAssertion, checkDeclaration } from './variables';
 
 function checkCondition(checker: Checker, node: ExpressionNode | undefined, span: Span): Expression {
@@ -125,12 +126,20 @@ function checkReturn(
   checker.emit({ kind: 'return', span });
 }
 
+function checkExpressionStatement(checker: Checker, expression: ExpressionNode): void {
+  const increments = postponableIncrements(expression);
+  checker.postponed = increments.length > 0 ? new Map(increments.map((node) => [node, undefined])) : undefined;
+  const { postponed } = checker;
+  checkEffects(checker, expression);
+  for (const statement of postponed?.values() ?? []) if (statement) checker.emit(statement);
+}
+
 function checkByKind(checker: Checker, context: FunctionContext, node: StatementNode): void {
   const { span } = node;
   const start = checker.out.length;
   switch (node.kind) {
     case 'expression':
-      checkEffects(checker, node.expression);
+      checkExpressionStatement(checker, node.expression);
       return stampSince(checker, start, span);
     case 'declaration':
       checkDeclaration(checker, node);

@@ -127,7 +127,10 @@ function checkConstantVariable(checker: Checker, site: VariableSite): void {
         name.span,
       );
     }
-    if (!earlier) checker.externs.set(...declareVariable(checker, site, 'constant'));
+    // An array gets a type object of its own, whose length the definition fills in for the uses before it too.
+    const type = qualified.type.kind === 'array' ? { ...qualified.type } : qualified.type;
+    if (!earlier)
+      checker.externs.set(...declareVariable(checker, { ...site, qualified: { ...qualified, type } }, 'constant'));
     return;
   }
   const initial = constantInitial(checker, site);
@@ -140,7 +143,8 @@ function checkConstantVariable(checker: Checker, site: VariableSite): void {
     (isUnsized(earlier.type) || sameType(earlier.type, initial.type)) &&
     checker.externs.delete(earlier);
   const variable = completes ? earlier : declareVariable(checker, site, 'constant')[0];
-  if (isUnsized(variable.type)) variable.type = initial.type;
+  if (completes && isUnsized(variable.type)) Object.assign(variable.type, initial.type);
+  else if (isUnsized(variable.type)) variable.type = initial.type;
   enforce('constantSize', (checker.constantSize += sizeOf(variable.type)), name.span);
   checker.constants.set(variable, { variable, initial });
   checker.knownValues.set(variable, initial);

@@ -148,13 +148,20 @@ export class Parser {
     const failure = this.index;
     const isFor = this.tokens[start].text === 'for';
     let [braces, parentheses] = [0, 0];
+    /** Whether the outermost braces hold statements, and not members or initial values. */
+    let isBlock = true;
     for (this.token = this.tokens[(this.index = start)]; !this.atEnd();) {
       const isPast = this.index >= failure && this.index > start;
       if (isPast && ((this.at('}') && braces === 0) || this.at('__kernel'))) break;
+      if (this.at('{') && braces === 0)
+        isBlock = this.index === start || [')', 'else', 'do', ':'].includes(this.previous.text);
       const { text } = this.take();
       braces += Number(text === '{') - Number(text === '}');
       parentheses = text === '{' ? 0 : parentheses + Number(text === '(') - Number(text === ')');
-      const ends = text === '}' ? !this.at(';') && !this.at(',') : text === ';' && !(isFor && parentheses > 0);
+      const ends =
+        text === '}'
+          ? (isBlock || braces < 0) && !this.at(';') && !this.at(',')
+          : text === ';' && !(isFor && parentheses > 0);
       if (ends && braces <= 0 && this.index > failure && !this.at('else')) break;
     }
     if (this.atEnd()) this.errorIndex = this.index;

@@ -204,6 +204,7 @@ export function parseSpecifiers(parser: Parser, mustHaveType = false): Specifier
           specifiers.base.token.span,
         );
       if (specifiers.base || (words.length > 0 && !BASIC_TYPE_WORDS.has(word))) break;
+      if (words.length > 0 && word === 'half') parser.expectName('a name');
       if (BASIC_TYPE_WORDS.has(word)) words.push(SPECIFIER_WORDS.get(parser.take().text)!);
       else specifiers.base = parseOtherBase(parser, word);
     } else if (word === 'kernel' && specifiers.base?.kind === 'struct') break;

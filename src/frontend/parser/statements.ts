@@ -77,9 +77,10 @@ function parseSimple(parser: Parser): StatementNode {
     const declaration = parseDeclaration(parser);
     if (declaration.kind === 'declaration') return declaration;
     const { name } = declaration.declarator;
-    parser.report(`\`${name.text}\` is defined inside another function.`, name.span, {
-      advice: 'Is a `}` missing above it?',
-    });
+    if (!parser.hasFailed)
+      parser.report(`\`${name.text}\` is defined inside another function.`, name.span, {
+        advice: 'Is a `}` missing above it?',
+      });
     parser.skippedWords.add(name.text);
     return { kind: 'expression', expression: { kind: 'broken', span }, span };
   }

@@ -90,13 +90,11 @@ function familyText({ family: { elements, lanes }, forms }: Builtin): string {
 
 export function builtinSignatures(builtin: Builtin): Signature[] {
   const help = builtin.help + familyText(builtin);
-  return builtin.forms
-    .map(splitForm)
-    .map(({ result, parameters }) => ({
-      label: `${result} ${builtin.name}(${parameters.join(', ')})`,
-      parameters,
-      help,
-    }));
+  return builtin.forms.map(splitForm).map(({ result, parameters }) => ({
+    label: `${result} ${builtin.name}(${parameters.join(', ')})`,
+    parameters,
+    help,
+  }));
 }
 
 export function describeBuiltin(builtin: Builtin): Description {

@@ -1,0 +1,49 @@
+/** `KERNELPAD_FUZZ_RUNS=100000` makes this a long run. */
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { compile } from '../../src/frontend';
+import { complete, definition, hover, signatureHelp } from '../../src/frontend/service';
+import { buildKernels } from '../../src/runner/build';
+import { testGpu } from '../support/gpu';
+import { brokenInvariants } from './invariants';
+import { loadSamples, mutant } from './mutations';
+
+const RUNS = Number(process.env.KERNELPAD_FUZZ_RUNS ?? 1500);
+const NO_TIMEOUT = 0;
+const samples = loadSamples(join(import.meta.dirname, '..'));
+
+const isInside = (source, { start, end }) => start >= 0 && start <= end && end <= source.length;
+
+test('a mutant gets located errors, or a sound tree', { timeout: NO_TIMEOUT }, () => {
+  let built = 0;
+  for (let seed = 0; seed < RUNS; seed++) {
+    const input = mutant(samples, seed);
+    const { program, diagnostics } = compile(input);
+    const ranges = diagnostics.flatMap(({ span, fixes = [] }) => [span, ...fixes.flatMap(({ edits }) => edits)]);
+    expect(
+      ranges.filter((range) => !range || !isInside(input.source, range)),
+      `seed ${seed}`,
+    ).toEqual([]);
+    expect(
+      diagnostics.some(({ severity }) => severity === 'error'),
+      `seed ${seed}`,
+    ).toBe(!program);
+    expect(program ? brokenInvariants(program) : [], `seed ${seed}`).toEqual([]);
+    if (program) built++;
+    // The editor asks about such text all the time.
+    [hover, complete, signatureHelp, definition][seed % 16]?.(input, '', (seed * 7919) % (input.source.length + 1));
+  }
+  expect(built).toBeGreaterThan(RUNS / 10);
+});
+
+test('a mutant that builds gives valid WGSL', { timeout: NO_TIMEOUT }, async () => {
+  const gpu = await testGpu();
+  for (let seed = 0; seed < RUNS / 25; seed++) {
+    const { kernels, diagnostics } = buildKernels(compile(mutant(samples, seed)), { limits: gpu.description.limits });
+    expect(
+      diagnostics.filter(({ code }) => code === 'internal'),
+      `seed ${seed}`,
+    ).toEqual([]);
+    for (const { shader } of kernels) await gpu.validate(shader);
+  }
+});
