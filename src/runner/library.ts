@@ -60,6 +60,7 @@ export function compile(source: string, { options, headers }: CompileOptions = {
   };
 }
 
+/** @internal Left out of the published types, which would otherwise need those of WebGPU. */
 export function padRunner(findWebGpu: () => Promise<GPU | undefined>): RunPad {
   let gpu: Promise<GpuEngine> | undefined;
   const openGpu = (): Promise<GpuEngine> => (gpu ??= findWebGpu().then(GpuEngine.open));
