@@ -29,6 +29,12 @@ testTwins({
     faults: ['out-of-bounds 1'],
     says: ['`s[64]`', 'between 0 and 63'],
   },
+  'the global id as an index of local memory': {
+    faulty: `local int s[64]; s[g] = in[g]; ${LOCAL} out[g] = s[l ^ 1];`,
+    mend: ['s[g]', 's[l]'],
+    faults: ['out-of-bounds 1'],
+    says: ['The index is the global id'],
+  },
   'past a row, but inside the array': {
     faulty: `local int s[8][8]; s[l / 8][l % 8] = g; ${LOCAL}
       out[g] = s[2][l % 9];`,
@@ -116,7 +122,10 @@ test('every stray access is counted, and changes nothing', async () => {
 });
 
 test('images', async () => {
-  const image = (channelType: string) => ({ type: channelType === 'FLOAT' ? 'float' : 'uchar', image: { width: 4, height: 4, channelOrder: 'R', channelType } });
+  const image = (channelType: string) => ({
+    type: channelType === 'FLOAT' ? 'float' : 'uchar',
+    image: { width: 4, height: 4, channelOrder: 'R', channelType },
+  });
   const copy = async (body: string, channelType = 'FLOAT') => {
     const source = `kernel void k(read_only image2d_t a, write_only image2d_t b) {
       int2 at = (int2)(get_global_id(0), get_global_id(1)); ${body} }`;

@@ -77,6 +77,21 @@ testTwins({
     faults: ['data-race 1'],
     says: ['`total[0]` is 1 instead of 66'],
   },
+  'an unrolled last warp': {
+    faulty: `local volatile int s[64]; s[l] = in[g]; ${LOCAL}
+      if (l < 2) s[l] += s[l + 2]; /**/
+      if (l < 1) s[l] += s[l + 1];
+      if (l == 0) out[g] = s[0];`,
+    mend: ['/**/', LOCAL],
+    faults: ['data-race 2'],
+    says: ['lockstep'],
+  },
+  'a shared variable used as a private one': {
+    faulty: 'local int x; x = in[g]; out[g] = 2 * x;',
+    mend: ['local int', 'int'],
+    faults: ['data-race 1'],
+    says: ['They write different values'],
+  },
   'writes of different values': {
     faulty: 'out[l] = g;',
     mend: ['out[l]', 'out[g]'],

@@ -45,12 +45,18 @@ export class BoundsChecker {
     return [...this.findings.values()].flatMap((kinds) => Object.values(kinds));
   }
 
-  /** Gives the address to use instead. A vector that is aligned only as its lanes are is still read or written. */
+  /**
+   * Gives the address to use instead. As on a GPU, a vector is still read or written if it is aligned only as its lanes
+   * are, or if it starts inside a buffer and ends in the padding behind it.
+   */
   stray(region: Region, offset: number, site: Site, item = this.machine.item): number {
     const kind = kindOf(region, offset, site);
     this.report(kind, region, offset, site, item);
     const laneSize = isNumeric(site.type) ? sizeOf(elementOf(site.type)) : site.size;
-    return this.addressFor(region, offset, site, kind === 'misaligned' && offset % laneSize === 0);
+    const startsInside = site.type.kind === 'vector' && offset >= 0 && offset < region.size && offset % site.size === 0;
+    const isPossible =
+      kind === 'misaligned' ? offset % laneSize === 0 : kind === 'outside' && startsInside && !!region.buffer;
+    return this.addressFor(region, offset, site, isPossible);
   }
 
   /** As in C on any real device, an index that leaves its own row still finds a cell of the whole array. */

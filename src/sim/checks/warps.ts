@@ -14,7 +14,7 @@ export const BANK_WIDTH = 4;
 /** Global memory is fetched in aligned pieces of this many bytes. */
 export const SECTOR_SIZE = 32;
 
-const REQUESTS_PER_SITE = 32;
+const REQUESTS_PER_SITE = 8;
 const TURNS_PER_WARP = 4;
 /** Fewer sectors than this are not worth a hint. */
 const MANY_SECTORS = 8;

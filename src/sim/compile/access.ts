@@ -110,7 +110,7 @@ class Cell {
   constructor(
     private readonly access: Access,
     private readonly type: ScalarType,
-    lane: number,
+    private readonly lane: number,
   ) {
     this.size = sizeOf(type);
     this.address = lane === 0 ? access.address : `${access.address}+${lane * this.size}`;
@@ -120,12 +120,16 @@ class Cell {
   read(): string {
     const view = VIEWS[this.type.name];
     const code = this.isAligned ? this.entry(view) : `DATA.get${view}(${this.address},true)`;
-    return this.type.name === 'bool' ? `${code}===0?0:1` : code;
+    if (this.type.name === 'bool') return `${code}===0?0:1`;
+    return this.type.name === 'float' ? `(x=${code})===x?x:floatFromBits(${this.bits().read()})` : code;
   }
 
   write(value: string): string {
     const view = VIEWS[this.type.name];
-    return this.isAligned ? `${this.entry(view)}=${value};` : `DATA.set${view}(${this.address},${value},true);`;
+    const code = this.isAligned ? `${this.entry(view)}=${value};` : `DATA.set${view}(${this.address},${value},true);`;
+    return this.type.name === 'float'
+      ? `if(${value}===${value})${code}else ${this.bits().write(`floatBits(${value})`)}`
+      : code;
   }
 
   readTaint(): string {
@@ -139,6 +143,11 @@ class Cell {
     if (!this.isAligned) return mark;
     const clear = `${this.unsetEntries().join('=')}=0;`;
     return taint === CLEAN ? clear : `if(${taint})${mark}else ${clear}`;
+  }
+
+  /** A NaN goes by its bits, which a `Float32Array` may change: kernels keep integers in floats. */
+  private bits(): Cell {
+    return new Cell(this.access, UINT, this.lane);
   }
 
   private entry(view: string): string {

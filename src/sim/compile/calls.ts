@@ -93,7 +93,9 @@ export function emitFunction(emitter: Emitter, definition: FunctionDefinition, r
   const name = functionName(emitter, definition);
   return [
     `function${suspends ? '*' : ''} ${name}(${hasPath ? ['path', ...parameters] : parameters}){`,
-    `if((M.fuel-=${steps + CALL_STEPS})<0)M.steps.refuel();`,
+    `M.spend(${steps + CALL_STEPS},undefined);`,
+    // Holds a float that has just been read, while it is tested for NaN.
+    'let x;',
     ...declarations,
     code,
     '}',

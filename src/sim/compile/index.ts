@@ -1,4 +1,5 @@
 /** Turns a kernel into JavaScript that runs one work-item: a generator if it can stop at a barrier, else a function. */
+import { floatBits, floatFromBits } from '../../ir/arithmetic/floats';
 import { load, variablePlace } from '../../ir/build';
 import type { FunctionDefinition, Program, Statement, Variable } from '../../ir/tree';
 import type { KernelLayout } from '../machine/layout';
@@ -34,7 +35,7 @@ export interface CompiledKernel {
 }
 
 const PRELUDE = `'use strict';
-const {fround,imul}=Math,C=M.checks,O=M.observation,RANGE=M.range,LOCAL_IDS=M.localIds;
+const {fround,imul}=Math,{NULL,floatBits,floatFromBits}=HELPERS,C=M.checks,O=M.observation,RANGE=M.range,LOCAL_IDS=M.localIds;
 const {DATA,Int8,Uint8,Int16,Uint16,Int32,Uint32,BigInt64,BigUint64,Float32,Float64,UNSET1,UNSET2,UNSET4}=M.heap.views;
 const RETURNED=[],RETURNED_FLOATS=new Float64Array(16),RETURNED_TAINTS=new Int32Array(16);`;
 
@@ -79,8 +80,9 @@ export function compileKernel(
     ...functions,
     `return {setArguments(slots){[${slots}]=slots;},start:f${facts.functions.indexOf(kernel)}};`,
   ].join('\n');
-  const factory = new Function('M', 'TABLE', 'NULL', source);
+  const factory = new Function('M', 'TABLE', 'HELPERS', source);
   const { sites, barriers, table } = emitter;
-  const link = (machine: Machine): KernelCode => factory(machine, table, NULL_REGION);
+  const link = (machine: Machine): KernelCode =>
+    factory(machine, table, { NULL: NULL_REGION, floatBits, floatFromBits });
   return { facts, layout, sites, barriers, suspends: facts.suspends(kernel.body), link };
 }

@@ -110,7 +110,7 @@ function emitLoop(emitter: Emitter, statement: StatementOf<'loop'>, outer: Scope
   const loop: Loop = { statement, caller: emitter.facts.functions.indexOf(emitter.definition), depth: scope.loopDepth };
   if (countsTurns) emitter.line(`let ${scope.path}=${deeperPath(emitter, outer)};`);
   emitter.line(`${scope.breakLabel}:for(;;){`);
-  emitter.line(`if((M.fuel-=${turn.steps})<0)M.steps.refuel(${emitter.share(loop)});\n${turn.code}\n}`);
+  emitter.line(`M.spend(${turn.steps},${emitter.share(loop)});\n${turn.code}\n}`);
 }
 
 function emitSwitch(emitter: Emitter, { value, cases }: StatementOf<'switch'>, outer: Scope): void {

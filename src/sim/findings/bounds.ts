@@ -101,12 +101,24 @@ function isPastTheData({ first }: BoundsFinding, scene: Scene): boolean {
   return first.region.buffer !== undefined && !first.indices && isSmaller && index === x + width * (y + height * z);
 }
 
+function usesGlobalId({ offset, site, indices, at }: Stray, scene: Scene): boolean {
+  const used = indices ?? [offset / site.size];
+  const [origin, id] = [scene.globalId(0), scene.globalId()];
+  return at.group > 0 && id.some((coordinate, axis) => origin[axis] > 0 && used.includes(coordinate));
+}
+
 function explain(finding: BoundsFinding, scene: Scene): Explanation {
   const { region, site, indices } = finding.first;
   const { type } = region;
   const items = volume(scene.launch.localSize);
   if (region.buffer?.image) {
     return { advice: 'Test the coordinates first or, to read, use a sampler with `CLK_ADDRESS_CLAMP_TO_EDGE`.' };
+  }
+  if (region.space === 'local' && usesGlobalId(finding.first, scene)) {
+    return {
+      cause: 'The index is the global id, but each group has its own copy, which starts at 0.',
+      advice: 'Index `__local` memory with `get_local_id`.',
+    };
   }
   if (region.space === 'local' && region.argument !== undefined && !indices)
     return explainLocalArgument(finding, scene);

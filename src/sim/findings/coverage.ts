@@ -2,7 +2,7 @@
 import type { Diagnostic } from '../../ir/diagnostic';
 import { counted, grouped } from '../../pad/words';
 import type { Plan } from '../../pad/plan';
-import type { StepLimitReached } from '../machine/steps';
+import { SECONDS_LIMIT, type StepLimitReached } from '../machine/steps';
 import type { CheckedLaunch } from '../result';
 import { isWhole, type Coverage } from '../sampling';
 import { capitalised, lineOf, listed, Scene } from './names';
@@ -57,7 +57,7 @@ export function describeStepLimit(
   return {
     code: 'step-limit',
     severity: isConsequence ? 'warning' : 'error',
-    message: `${capitalised(scene.globalItem())} was still in ${where} at the limit of ${counted(limit, 'step')}, so the run was stopped.`,
+    message: `${capitalised(scene.globalItem())} was still in ${where} at the limit of ${counted(limit, 'step')} or ${SECONDS_LIMIT} seconds, so the run was stopped.`,
     span,
     advice:
       'Check that the condition can become false: an unsigned counter is never below 0, and 0 stays 0 when doubled. A work-item must not wait in a loop for another, which may not run until it has finished.',

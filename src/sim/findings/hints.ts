@@ -7,7 +7,6 @@ import { counted } from '../../pad/words';
 import type { Unshared } from '../checks/sharing';
 import { BANK_WIDTH, BANKS, SECTOR_SIZE, WARP_SIZE, type Example, type WarpProfile } from '../checks/warps';
 import { identityOf } from '../machine/region';
-import { groupsIn } from '../machine/run';
 import type { Site } from '../machine/sites';
 import { accessNote, cellName, lineOf, relatedLines, Scene, VERBS } from './names';
 
@@ -15,6 +14,8 @@ type Words = Pick<Diagnostic, 'code' | 'message' | 'advice'>;
 
 /** A group that wastes less of its warps than this is not worth a hint. */
 const NOTABLE_WASTE = 0.1;
+/** Nor is a launch of so few work-items, which is there to be looked at and not to be fast. */
+const TINY_LAUNCH = 64;
 
 function bankWords({ touches, cost, ideal }: Example, site: Site, pair: string): Words {
   const { name, type } = touches[0].region;
@@ -96,7 +97,7 @@ export function describePartialWarps({ launches }: Plan): Diagnostic[] {
     const { kernel } = launch;
     const items = volume(launch.localSize);
     const lanes = roundUp(items, WARP_SIZE);
-    const isTiny = groupsIn(launch) === 1 && items < WARP_SIZE;
+    const isTiny = volume(launch.globalSize) <= TINY_LAUNCH;
     if (isTiny || hints.has(kernel) || lanes - items < lanes * NOTABLE_WASTE) continue;
     hints.set(kernel, {
       code: 'partial-warp',

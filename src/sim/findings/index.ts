@@ -16,10 +16,13 @@ import { Positions } from './positions';
 import { describeRace, gatherRaces, RANKS } from './races';
 import { describeUnset } from './uninitialized';
 
-function describeMisuse(
-  { code, message, advice, span, at, count }: Misuse,
-  plan: Plan,
-): Diagnostic {
+const MAX_FINDINGS = 100;
+
+const position = ({ span }: Diagnostic): number => span?.start ?? Number.MAX_SAFE_INTEGER;
+const byRank = (a: Diagnostic, b: Diagnostic): number =>
+  RANKS[a.severity] - RANKS[b.severity] || position(a) - position(b);
+
+function describeMisuse({ code, message, advice, span, at, count }: Misuse, plan: Plan): Diagnostic {
   const scene = new Scene(plan, at);
   const text = message((item) => scene.globalItem(item));
   return { code, severity: 'error', message: text, span, advice, count, moment: scene.moment([[at.item, span]]) };
@@ -38,6 +41,11 @@ function describeFaults(run: Run, coverage: Coverage, rerunsRaces: boolean): Dia
     ...describeUnset(unset.found, plan),
     ...misuses.found.map((misuse) => describeMisuse(misuse, plan)),
   ];
+  const surplus = faults.sort(byRank).splice(MAX_FINDINGS).length;
+  if (surplus > 0) {
+    const message = `Past the limit of ${MAX_FINDINGS} findings, ${grouped(surplus)} more are left out.`;
+    faults.push({ code: 'limit', severity: 'warning', message });
+  }
   if (coverage.stepLimit) {
     faults.push(describeStepLimit(coverage.stepLimit, plan, unset.guessedBranch !== undefined && hasErrors(faults)));
   }
@@ -54,11 +62,13 @@ export function describeFindings(run: Run, coverage: Coverage, rerunsRaces: bool
   const diagnostics = describeFaults(run, coverage, rerunsRaces);
   // With a fault in the way, who reads what says little about the kernel that was meant.
   if (!hasErrors(diagnostics)) diagnostics.push(...sharing.found.map(describeUnshared));
-  diagnostics.push(...describeWarps(warps.profiles.values(), plan), ...describePartialWarps(plan));
+  diagnostics.push(
+    ...describeWarps(warps.profiles.values(), plan).slice(0, MAX_FINDINGS),
+    ...describePartialWarps(plan),
+  );
   if (!coverage.stepLimit && !coverage.launches.every(isWhole)) {
     const message = `This run is too large to check whole. ${describeExtent(coverage)}`;
     diagnostics.push({ code: 'partly-checked', severity: 'hint', message });
   }
-  const position = ({ span }: Diagnostic): number => span?.start ?? Number.MAX_SAFE_INTEGER;
-  return diagnostics.sort((a, b) => RANKS[a.severity] - RANKS[b.severity] || position(a) - position(b));
+  return diagnostics.sort(byRank);
 }

@@ -39,14 +39,16 @@ function reads(value: Expression, target: Place): boolean {
 
 const isLostUpdate = (race: Race): boolean => sitesOf(race).every(isUpdate);
 
+/** Among the races of one mistake, those that no barrier can cure say the most about it. */
+function clarity(race: Race): number {
+  if (isLostUpdate(race) || isOverwrite(race)) return (isLostUpdate(race) ? 5 : 3) - Number(race.isAcrossGroups);
+  return Number(race.isAcrossGroups);
+}
+
 /** Races belong together if they share a region and a statement, or if they are between the same two lines. */
 export function gatherRaces(found: Race[]): RaceMistake[] {
   const inOrder = [...found].sort(
-    (a, b) =>
-      RANKS[a.severity] - RANKS[b.severity] ||
-      a.at.launch - b.at.launch ||
-      Number(a.isAcrossGroups) - Number(b.isAcrossGroups) ||
-      Number(isLostUpdate(b)) - Number(isLostUpdate(a)),
+    (a, b) => RANKS[a.severity] - RANKS[b.severity] || a.at.launch - b.at.launch || clarity(b) - clarity(a),
   );
   const regionIds = new Map(found.map(({ region }, index) => [identityOf(region), index]));
   const owners = new Map<string, RaceMistake>();
@@ -166,7 +168,7 @@ class RaceStory {
       return {
         cause: 'They write different values, and either may be the one that stays.',
         advice:
-          'Give each work-item a cell of its own, or let only one of them write. A value for each work-item belongs in a private variable.',
+          'Give each work-item a cell of its own, or let only one of them write. A value for each work-item belongs in a private variable, and an atomic function such as `atomic_max` can combine values.',
       };
     }
     return this.missingBarrier();
@@ -208,15 +210,17 @@ class RaceStory {
     const [writer, other] = sides;
     const barrier = `\`barrier(${this.fence})\``;
     const cure = mistake.cure?.fix ? `${mistake.cure.fix.title}. With ${barrier} there, this race is gone.` : undefined;
-    const isOneStatement = writer.site.statement === other.site.statement;
+    const isOneStatement = mistake.races.some(({ site, earlier }) => site.statement === earlier.site.statement);
     const advice =
       cure ??
       (isOneStatement
         ? `Read into a private variable, call ${barrier}, and then write; or write to a second array.`
         : `Put ${barrier} between them, where every work-item of the group reaches it.`);
     const [fence] = this.statementsOfKind('fence');
-    const isOneWarp = mistake.races.every((race) => race.isWithinWarps) && volume(scene.launch.localSize) > WARP_SIZE;
-    if (fence || (isOneWarp && isOneStatement)) {
+    const isVolatile = /\bvolatile\b/.test(scene.plan.program.files.get(writer.site.span.file) ?? '');
+    const isOneWarp =
+      mistake.races.every((race) => race.isWithinWarps) && (isVolatile || volume(scene.launch.localSize) > WARP_SIZE);
+    if (fence || (isOneWarp && isUpdate(writer.site))) {
       const lockstep =
         'The code counts on the work-items of a warp running in lockstep, which OpenCL does not promise. ';
       const notEnough = 'Neither `volatile` nor `mem_fence` makes one work-item wait for another.';

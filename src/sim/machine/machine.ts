@@ -11,7 +11,7 @@ import type { LaunchLayout, ProgramLayout } from './layout';
 import type { Observation } from './observation';
 import { Output } from './output';
 import type { Region } from './region';
-import type { Occasion } from './sites';
+import type { Loop, Occasion } from './sites';
 import { Steps } from './steps';
 
 /** Where each query's three answers lie in `range`. For `get_global_id`, they are those of the group's first item. */
@@ -61,6 +61,11 @@ export class Machine {
     this.localIds = new Int32Array(3 * largestGroup);
     this.addresses = new Addresses([...layout.constants.values()]);
     this.steps = new Steps(this, stepLimit);
+  }
+
+  /** Compiled code shares this one test, so that its rare branch is no surprise to the JavaScript optimiser. */
+  spend(steps: number, loop: Loop | undefined): void {
+    if ((this.fuel -= steps) < 0) this.steps.refuel(loop);
   }
 
   now(): Occasion {

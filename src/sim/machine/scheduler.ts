@@ -16,6 +16,12 @@ export interface Arrivals {
 
 const STEPS = { group: 40, checkedGroup: 200, suspendedItem: 60 };
 
+/** Every generator function has a prototype of its own, which would make looking this up each time slow. */
+const resume = (function* (): WorkItem {
+  yield 0;
+  return undefined;
+})().next as (this: WorkItem) => ReturnType<WorkItem['next']>;
+
 export class Scheduler {
   isReversed = false;
   /** Called when a work-item pauses before a store. */
@@ -91,7 +97,7 @@ export class Scheduler {
       if (onlyPaused ? barriers[item] !== PAUSE : barriers[item] === FINISHED) continue;
       machine.item = item;
       machine.frame = framesStart + item * frameSize;
-      const step = items[item].next();
+      const step = resume.call(items[item]);
       if (step.done) {
         barriers[item] = FINISHED;
         arrivals.exit ??= step.value;

@@ -1,11 +1,15 @@
 /**
  * Counts work, and ends a loop that does not end by itself. A step is about one operation on one lane. Compiled code
- * only takes from `machine.fuel`, and calls `refuel` when that runs out.
+ * only takes from `machine.fuel`, which is refilled here when it runs out.
  */
 import type { Machine } from './machine';
 import type { Loop, Occasion } from './sites';
 
 export const DEFAULT_STEP_LIMIT = 3e9;
+/** Some steps are far slower than they are counted. With the time that they take, they reach the limit by then. */
+export const SECONDS_LIMIT = 20;
+/** A longer gap between two refills is more likely a machine that slept. */
+const LONGEST_GAP_MS = 2000;
 const TANK = 1 << 23;
 /** Past the limit, the run goes on for at most this many loop turns, to see which loop is the outermost that turns. */
 const GRACE_TURNS = 1 << 22;
@@ -31,6 +35,7 @@ export class Steps {
   private spent = 0;
   private issued = 0;
   private last: Occasion = { launch: -1, group: 0, phase: 0, item: 0 };
+  private lastTime = performance.now();
   private inItem = 0;
   private inPhase = 0;
   private inEarlierPhases = 0;
@@ -56,11 +61,20 @@ export class Steps {
       if (++grace.turns < GRACE_TURNS && this.spent < grace.until) return;
       throw new StepLimitReached(machine.now(), this.limit, grace.loop);
     }
-    this.grace = this.isPastLimit(used) ? { turns: 0, until: this.spent + this.limit / 16, loop } : undefined;
+    this.grace = this.isPastLimit(Math.max(used, this.stepsByTime()))
+      ? { turns: 0, until: this.spent + this.limit / 64, loop }
+      : undefined;
     if (this.grace) return;
     if (this.spent > this.deadline) throw new OutOfBudget();
-    this.issued = machine.fuel = Math.min(TANK, Math.ceil(this.limit / 64));
+    this.issued = machine.fuel = Math.min(TANK, Math.ceil(this.limit / 64), this.spent) | 0;
     this.onRefuel?.();
+  }
+
+  private stepsByTime(): number {
+    const before = this.lastTime;
+    this.lastTime = performance.now();
+    const seconds = Math.min(this.lastTime - before, LONGEST_GAP_MS) / 1000;
+    return (seconds / SECONDS_LIMIT) * Math.min(this.limit, DEFAULT_STEP_LIMIT);
   }
 
   /**

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { implementationOf } from '../../src/ir/arithmetic';
+import { scalarOf } from '../../src/ir/arithmetic/conversions';
+import { binary, constant } from '../../src/ir/build';
+import { MAIN_FILE } from '../../src/ir/diagnostic';
+import type { Operation } from '../../src/ir/tree';
+import { scalar } from '../../src/ir/types';
+import { Clock } from '../../src/sim/checks/clock';
+import { faultsOf, runBody, runSource } from './support';
+
+const EDGES = [0, 1, -1, 7, 31, 33, -128, 2 ** 31 - 1, -(2 ** 31), 2 ** 32 - 1];
+const SPAN = { file: MAIN_FILE, start: 0, end: 0, line: 1, column: 1 };
+
+test.each(['int', 'uint', 'long', 'ulong'] as const)('inline %s operators agree with the library', async (name) => {
+  const operators = ['+', '-', '*', '/', '%', '&', '|', '^', '<<', '>>'] as const;
+  const edges = EDGES.map((edge) => scalarOf(name, edge));
+  const stores = operators.map((operator, index) => `out[g * 10 + ${index}] = a ${operator} b;`);
+  const { values } = await runSource(
+    `kernel void k(global ${name} *in, global ${name} *out) {
+      int g = get_global_id(0); ${name} a = in[g / 10], b = in[g % 10]; ${stores.join(' ')} }`,
+    {
+      buffers: { in: { type: name, count: 10, init: edges.map(String) }, out: { type: name, count: 1000 } },
+      global: [100],
+      local: [100],
+    },
+  );
+  const one = constant(scalar(name), 1, SPAN);
+  const library = operators.map((operator) => implementationOf(binary(operator, one, one) as Operation));
+  expect(values.out).toEqual(edges.flatMap((a) => edges.flatMap((b) => library.map((apply) => apply(a, b)))));
+});
+
+test('values that pass through variables, calls and structs', async () => {
+  const outcome = await runBody(
+    `int4 v = (int4)(1, 2, 3, 4); v = v.wzyx; v.xy = v.yx; vstore4(v, 0, out);
+    P p = {5, 6}; p = (P){p.b, p.a}; p = l ? p : swapped(swapped(p)); out[4] = p.a; out[5] = p.b;
+    float3 f = scaled((float3)(1, 2, 3)); out[6] = f.x + f.z;
+    global int *end = last(data); out[7] = end - data; out[8] = *end;
+    out[9] = names[1][0];
+    data[0] = 0x7f800001; ((global float *)out)[10] = ((global float *)data)[0];`,
+    {
+      before: `typedef struct { int a, b; } P; P swapped(P p) { P q = {p.b, p.a}; return q; }
+        float3 scaled(float3 v) { return v * 2; } global int *last(global int *p) { return p + 127; }
+        constant char names[][4] = {"no", "yes"};`,
+      global: [1],
+      local: [1],
+    },
+  );
+  expect(faultsOf(outcome)).toEqual([]);
+  expect(outcome.values.out.slice(0, 11)).toEqual([3, 4, 2, 1, 6, 5, 8, 127, 127, 'y'.charCodeAt(0), 0x7f800001]);
+});
+
+test('a ticket tells its group and work-item, whatever barriers the groups passed', () => {
+  const clock = new Clock(true, () => {});
+  clock.startLaunch(4, false);
+  const stamps = [0, 1, 2, 3, 7, 8, 9].flatMap((group) => {
+    clock.startGroup(group);
+    return Array.from({ length: group === 2 || group === 8 ? 3 : 1 }, (_, epoch) => {
+      if (epoch > 0) clock.advance();
+      return { ticket: clock.epochStart + 3, group };
+    });
+  });
+  for (const { ticket, group } of stamps) expect(clock.ownerOf(ticket)).toEqual({ group, item: 3 });
+});
+
+test('a clock that runs out of tickets starts again, and has the old ones forgotten', () => {
+  let restarts = 0;
+  const clock = new Clock(true, () => restarts++);
+  clock.startLaunch(1024, false);
+  clock.startGroup(0);
+  for (let barrier = 0; barrier < 2 ** 20; barrier++) clock.advance();
+  expect(restarts).toBe(1);
+  expect(clock.ownerOf(clock.epochStart + 5)).toEqual({ group: 0, item: 5 });
+});
