@@ -1,7 +1,6 @@
 /** Buffers as pixels: a heat map of one field, or the picture that the fields spell. */
-import { viewOf } from '../../ir/bytes';
-import { CHANNEL_FORMATS, pixelSize } from '../../ir/images';
-import { readPixel } from '../../ir/images/pixels';
+import { pixelSize } from '../../ir/images';
+import { Pixels as ImagePixels } from '../../ir/images/pixels';
 import type { ImageLayout } from '../../ir/launch';
 import { isFloating, scalar, type ScalarType, sizeOf, withLanes } from '../../ir/types';
 import { fieldsOf } from '../../pad/elements';
@@ -75,10 +74,10 @@ function white(type: ScalarType, largest: number): number {
 }
 
 function imageColours({ bytes }: Series, image: ImageLayout): Colouring {
-  const [view, size] = [viewOf(bytes), pixelSize(image)];
-  const gain = CHANNEL_FORMATS[image.channelType].color === 'float' ? 255 : 1;
+  const [pixels, size] = [new ImagePixels(image, bytes), pixelSize(image)];
+  const gain = pixels.format.color === 'float' ? 255 : 1;
   return (index) => {
-    const [red, green, blue] = readPixel(view, index * size, image).map((level) => level * gain);
+    const [red, green, blue] = pixels.read(index * size).map((level) => level * gain);
     return image.channelOrder === 'R' ? [red, red, red, 255] : [red, green, blue, 255];
   };
 }
