@@ -22,7 +22,8 @@ function* chooseGroups(count: number, allowance: number, steps: Steps): Generato
     const used = steps.total - start;
     const affordable = ((allowance - used) * done) / used;
     const surplus = count - group - affordable;
-    if (surplus <= 0) continue;
+    // A stretch that is about to reach the end may go a little over.
+    if (surplus <= 0 || count - group < done / 100) continue;
     if (affordable < 2) group = Math.max(group, count - 1);
     else if (stretch < STRETCHES && used >= (allowance * stretch) / STRETCHES) {
       group += Math.floor(surplus / (STRETCHES - stretch++));
@@ -49,6 +50,8 @@ export interface Coverage {
   launches: CheckedLaunch[];
   /** Groups that were given up, because their path depends on groups that an earlier launch left out. */
   abandoned: number;
+  /** Whether the budget ran out in the middle of a group. */
+  isCutShort?: boolean;
   stepLimit?: StepLimitReached;
 }
 
@@ -88,7 +91,8 @@ export class Sampler {
       }
     } catch (error) {
       if (error instanceof StepLimitReached) coverage.stepLimit = error;
-      else if (!(error instanceof OutOfBudget)) throw error;
+      else if (error instanceof OutOfBudget) coverage.isCutShort = true;
+      else throw error;
       checks?.finishGroup();
       checks?.finishLaunch('whole');
     }

@@ -38,6 +38,13 @@ testTwins({
     faults: ['barrier-divergence 1'],
     run: { before: `void wait() { ${LOCAL} }` },
   },
+  'a return from a helper': {
+    faulty: 'wait(l);',
+    mend: ['(l)', '(0)'],
+    faults: ['barrier-divergence 1'],
+    says: ['work-item 4 has returned on line 1'],
+    run: { before: `void wait(int l) { if (l > 3) return; ${LOCAL} }` },
+  },
   'a race that makes work-items diverge': {
     faulty: `local int flag; if (l == 5) flag = 1; /**/
       if (flag) ${LOCAL}`,

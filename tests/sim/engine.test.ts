@@ -49,6 +49,12 @@ test('values that pass through variables, calls and structs', async () => {
   expect(outcome.values.out.slice(0, 11)).toEqual([3, 4, 2, 1, 6, 5, 8, 127, 127, 'y'.charCodeAt(0), 0x7f800001]);
 });
 
+test('a store that straddles the end is reported, and keeps the lanes that are inside', async () => {
+  const outcome = await runBody('if (g == 0) *(global int2 *)total = (int2)(4, 5);');
+  expect(faultsOf(outcome)).toEqual(['out-of-bounds 1']);
+  expect(outcome.values.total).toEqual([4]);
+});
+
 test('a ticket tells its group and work-item, whatever barriers the groups passed', () => {
   const clock = new Clock(true, () => {});
   clock.startLaunch(4, false);

@@ -50,6 +50,7 @@ export class Emitter {
     readonly mode: Mode,
     readonly facts: KernelFacts,
     readonly layout: KernelLayout,
+    readonly flushesDenormals: boolean,
   ) {}
 
   line(text: string, steps = 0): void {

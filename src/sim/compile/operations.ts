@@ -140,9 +140,19 @@ function wholeSlots(emitter: Emitter, operation: Operation, operands: Lanes[]): 
   return unpack(emitter, emitter.temporary(call, 5 * CALL_STEPS), operation.type);
 }
 
+/** As opposed to moving their bits. */
+function computesFloats(operation: Operation): boolean {
+  const isArithmetic =
+    operation.kind === 'builtin' ? !/select|shuffle/.test(operation.name) : operation.kind === 'binary';
+  return isArithmetic && elementOf(operation.type).name === 'float';
+}
+
 export function emitOperation(emitter: Emitter, operation: Operation, operands: Lanes[]): Lanes {
   if (emitter.mode.isChecked) checkDivisor(emitter, operation, operands);
   const implementation = laneImplementationOf(operation);
-  if (implementation) return laneByLane(emitter, operation, operands, implementation);
-  return { slots: wholeSlots(emitter, operation, operands), taints: wholeTaints(emitter, operation, operands) };
+  const { slots, taints } = implementation
+    ? laneByLane(emitter, operation, operands, implementation)
+    : { slots: wholeSlots(emitter, operation, operands), taints: wholeTaints(emitter, operation, operands) };
+  if (!emitter.flushesDenormals || !computesFloats(operation)) return { slots, taints };
+  return { slots: slots.map((slot) => emitter.temporary(`Math.abs(${slot})<2**-126?${slot}*0:${slot}`)), taints };
 }

@@ -22,27 +22,35 @@ function describeLaunch(
   return `${grouped(groupsChecked)} of the ${counted(groupsInLaunch, 'group')} of ${launch}${which}`;
 }
 
-export function describeExtent({ launches, abandoned }: Coverage): string {
-  const partial = launches.flatMap((launch, index) => (isWhole(launch) ? [] : { launch, index }));
-  if (partial.length === 0) {
-    const items = launches.reduce((sum, launch) => sum + launch.itemsChecked, 0);
-    return items === 1 ? 'Checked the one work-item.' : `Checked all ${counted(items, 'work-item')}.`;
-  }
+function describeParts(launches: CheckedLaunch[]): string[] {
+  const started = launches.slice(0, Math.max(launches.findLastIndex(({ groupsChecked }) => groupsChecked > 0) + 1, 1));
+  const partial = started.flatMap((launch, index) => (isWhole(launch) ? [] : { launch, index }));
   const parts = partial
     .slice(0, LAUNCHES_NAMED)
     .map(({ launch, index }) => describeLaunch(launch, index, launches.length));
-  const rest = partial.slice(LAUNCHES_NAMED).map(({ launch }) => launch.groupsChecked);
-  const whole = launches.length - partial.length;
-  if (rest.length > 0)
-    parts.push(
-      `${counted(
-        rest.reduce((a, b) => a + b),
-        'group',
-      )} of ${grouped(rest.length)} more`,
+  const rest = partial.slice(LAUNCHES_NAMED);
+  const groupsOfRest = rest.reduce((sum, { launch }) => sum + launch.groupsChecked, 0);
+  const launchesText = (count: number): string => (count === 1 ? '1 launch' : `${grouped(count)} launches`);
+  if (rest.length > 0) parts.push(`${counted(groupsOfRest, 'group')} of ${launchesText(rest.length)} more`);
+  if (started.length > partial.length) parts.push(`${launchesText(started.length - partial.length)} whole`);
+  if (launches.length > started.length)
+    parts.push(`nothing of the last ${launchesText(launches.length - started.length)}`);
+  return parts;
+}
+
+export function describeExtent({ launches, abandoned, isCutShort }: Coverage): string {
+  if (launches.every(isWhole)) {
+    const items = launches.reduce((sum, launch) => sum + launch.itemsChecked, 0);
+    return items === 1 ? 'Checked the one work-item.' : `Checked all ${counted(items, 'work-item')}.`;
+  }
+  const sentences = [`Checked ${listed(describeParts(launches))}.`];
+  if (isCutShort) sentences.push('One group took too long, and was checked only in part.');
+  if (abandoned > 0) {
+    sentences.push(
+      `${counted(abandoned, 'more group')} had to be given up at a branch or an index that depends on groups left out.`,
     );
-  if (whole > 0) parts.push(whole === 1 ? 'all of the other launch' : `all of the ${grouped(whole)} other launches`);
-  const reason = ` ${capitalised(counted(abandoned, 'more group'))} could not be followed, as their path depends on groups that were left out.`;
-  return `Checked ${listed(parts)}.${abandoned > 0 ? reason : ''}`;
+  }
+  return sentences.join(' ');
 }
 
 /** `isConsequence` makes it a warning, where another finding is why the loop does not end. */

@@ -18,6 +18,16 @@ function guardsOf(statement: Statement | undefined, positions: Positions): { spa
   });
 }
 
+/** The machine knows only the `return` that left the kernel. One that left a helper is found in its text. */
+function returnBefore(barrier: Statement, positions: Positions): Statement | undefined {
+  const { definition } = positions.all.get(barrier)!;
+  if (definition.isKernel || positions.ancestry(barrier).some((outer) => 'condition' in outer)) return undefined;
+  return [...positions.all].findLast(
+    ([{ kind, span }, position]) =>
+      kind === 'return' && position.definition === definition && span.start < barrier.span.start,
+  )?.[0];
+}
+
 function whereOthersWent(barrier: Statement, other: Party, exit: Statement | undefined, isInLoop: boolean): string[] {
   if (other.barrier === barrier) {
     return [
@@ -41,7 +51,7 @@ function whereOthersWent(barrier: Statement, other: Party, exit: Statement | und
 }
 
 export function describeDivergence(
-  { parties, exit, at, count }: Divergence,
+  { parties, exit: kernelExit, at, count }: Divergence,
   plan: Plan,
   positions: Positions,
 ): Diagnostic {
@@ -51,6 +61,7 @@ export function describeDivergence(
   const waiting = parties.reduce((deepest, party) => (depth(party) > depth(deepest) ? party : deepest));
   const other = parties.find((party) => party !== waiting)!;
   const barrier = waiting.barrier!;
+  const exit = returnBefore(barrier, positions) ?? kernelExit;
   const [guard] = guardsOf(barrier, positions);
   const [fate, advice] = whereOthersWent(barrier, other, exit, guard?.isLoop);
   const otherSpan = other.barrier?.span ?? exit?.span;

@@ -1,7 +1,9 @@
 /** Gives each buffer, argument and variable its place in the heap, and its address. */
 import { constantBytes } from '../../ir/bytes';
+import { fail } from '../../ir/diagnostic';
+import { constantValue } from '../../ir/fold';
 import type { Launch } from '../../ir/launch';
-import type { FunctionDefinition, Variable } from '../../ir/tree';
+import type { Expression, FunctionDefinition, Place, Variable } from '../../ir/tree';
 import { roundUp, sizeOf, type PointerType, type Type } from '../../ir/types';
 import type { Plan, PlannedBuffer } from '../../pad/plan';
 import { BYTE, SCRATCH_SIZE, type Heap } from './heap';
@@ -55,7 +57,40 @@ export class ProgramLayout {
       else heap.unset.fill(BYTE.neverWritten, base, base + size);
     }
     for (const { variable, initial } of this.plan.program.constants) {
-      heap.bytes.set(constantBytes(initial), this.constants.get(variable)!.base);
+      const bytes = constantBytes(initial, (pointer) => this.addressIn(pointer));
+      heap.bytes.set(bytes, this.constants.get(variable)!.base);
+    }
+  }
+
+  /** The number that a constant pointer, or a constant index within it, stands for. */
+  private addressIn(pointer: Expression): number {
+    switch (pointer.kind) {
+      case 'address':
+        return this.addressOf(pointer.place);
+      case 'offset':
+        return this.addressIn(pointer.pointer) + (this.addressIn(pointer.index) | 0) * sizeOf(pointer.type.target);
+      case 'cast':
+        return this.addressIn(pointer.value);
+      default: {
+        const value = pointer.kind === 'zero' ? 0 : constantValue(pointer);
+        if (value === undefined) fail('unsupported', 'This initialiser is not a constant address.', pointer.span);
+        return Number(value);
+      }
+    }
+  }
+
+  private addressOf(place: Place): number {
+    switch (place.kind) {
+      case 'variable':
+        return this.constants.get(place.variable)?.address ?? 0;
+      case 'deref':
+        return this.addressIn(place.pointer);
+      case 'member':
+        return this.addressOf(place.base) + place.member.offset;
+      case 'element':
+        return this.addressOf(place.base) + this.addressIn(place.index) * sizeOf(place.type);
+      case 'lanes':
+        return this.addressOf(place.base) + place.lanes[0] * sizeOf(place.type);
     }
   }
 }
