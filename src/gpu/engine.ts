@@ -2,6 +2,7 @@
 import { DiagnosticError, fail, hasErrors, type Diagnostic } from '../ir/diagnostic';
 import type { EngineResult, Plan, PlannedLaunch } from '../pad/plan';
 import type { Shader } from '../wgsl/shader';
+import { Clocks } from './clocks';
 import { describeDevice, type DeviceDescription } from './description';
 import { checked, requestDevice, type DeviceOptions } from './device';
 import { Dispatch } from './dispatch';
@@ -32,6 +33,7 @@ export interface Sample {
 interface Connection {
   device: GPUDevice;
   pipelines: Pipelines;
+  clocks: () => Clocks;
   loss?: GPUDeviceLostInfo;
 }
 
@@ -78,11 +80,12 @@ export class GpuEngine {
   /** Runs the plan from its first contents again and again, for as long as `wantsMore` says. */
   sample(plan: Plan, options: GpuOptions, wantsMore: (samples: Sample[]) => boolean): Promise<Sample[]> {
     return this.withPlan(plan, options, async ({ memory, queue }) => {
-      const { device } = this.connection;
+      const { device, clocks } = this.connection;
       const samples: Sample[] = [];
       while (wantsMore(samples)) {
         await checked(device, () => memory.restore());
         await device.queue.onSubmittedWorkDone();
+        if (!this.description.isSoftware) await clocks().raise();
         const start = performance.now();
         const { diagnostics, dispatchMs } = await queue.run();
         if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics.find(isError)!);
@@ -169,7 +172,12 @@ export class GpuEngine {
 const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
 
 function connectionTo(device: GPUDevice): Connection {
-  const connection: Connection = { device, pipelines: new Pipelines(device) };
+  let clocks: Clocks | undefined;
+  const connection: Connection = {
+    device,
+    pipelines: new Pipelines(device),
+    clocks: () => (clocks ??= new Clocks(device)),
+  };
   void device.lost.then((loss) => (connection.loss = loss));
   return connection;
 }

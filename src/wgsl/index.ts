@@ -3,6 +3,7 @@ import { volume, type Launch } from '../ir/launch';
 import type { FunctionDefinition, Program, Variable } from '../ir/tree';
 import { someStatement } from '../ir/walk';
 import { repairBarriers, runItemsInTurn } from './barriers/repair';
+import { unrollPartly } from './loops/partialUnrolling';
 import { defaultStepLimit, StepLimit } from './loops/stepLimit';
 import { Memory } from './memory';
 import { findRoots, inlineConstants, Roots } from './memory/roots';
@@ -14,6 +15,7 @@ import { checkExpandedSize } from './passes/expandedSize';
 import { flattenExpressions } from './passes/expressions';
 import { functionsOf } from './passes/functions';
 import { chooseGeometry } from './passes/geometry';
+import { runGroupsInTurn } from './passes/groupsInTurn';
 import { bindArguments } from './passes/kernelArguments';
 import { splitLanes } from './passes/lanes';
 import { simplify } from './passes/simplify';
@@ -28,13 +30,15 @@ import type { Reporter, Shader, ShaderOptions } from './shader';
 export function generateShader(program: Program, launch: Launch, options: ShaderOptions): Shader {
   const { limits, tuned = false } = options;
   checkExpandedSize(launch.kernel);
-  const geometry = chooseGeometry(launch, limits);
+  const geometry = chooseGeometry(launch, options);
   const [roots, uniforms] = [new Roots(), new Uniforms()];
   const workItems = new WorkItems(launch, geometry, uniforms, tuned);
 
   let kernel = lowerAsyncCopies(launch.kernel);
   kernel = bindArguments(kernel, launch, { roots, uniforms, foldsValues: tuned });
   kernel = workItems.lower(inlineConstants(kernel, program));
+  if (geometry.groupsPerWorkgroup > 1)
+    kernel = runGroupsInTurn(kernel, workItems.groupTurn, geometry.groupsPerWorkgroup);
   kernel = simplify(kernel, { propagates: (variable) => tuned && variable.space === 'private' });
   const diagnostics = findWarnings(kernel);
 
@@ -47,11 +51,13 @@ export function generateShader(program: Program, launch: Launch, options: Shader
   const isVolatile = (variable: Variable): boolean => isMemory(variable) && !memory.isReadOnly(variable);
   kernel = simplify(memory.kernel, { propagates: (variable) => tuned && !isMemory(variable), unrolls: tuned });
   kernel = dropUnusedVariables(kernel, (variable) => !isMemory(variable) && (tuned || Boolean(variable.isTemporary)));
+  const facts = { uniforms: uniforms.values, idBounds: workItems.bounds };
   if (!program.fastMath) kernel = protectCancellation(kernel);
 
   const reporters: Reporter[] = [];
   const stepLimit = new StepLimit(options.stepLimit ?? defaultStepLimit(volume(launch.globalSize)), reporters);
-  kernel = stepLimit.countTurns(kernel, { uniforms: uniforms.values, idBounds: workItems.bounds }, isVolatile);
+  kernel = stepLimit.countTurns(kernel, facts, isVolatile);
+  if (tuned) kernel = unrollPartly(kernel, facts, isVolatile);
   kernel = reshapeBranches(flattenExpressions(kernel, isMemory));
   kernel =
     geometry.itemsPerInvocation > 1

@@ -145,3 +145,16 @@ test.each([
   };
   await expectEverywhere(source, run, { wrong: [0], seen: range(count, () => 1) });
 });
+
+test('many small groups keep their own local memory, also with an early return', async () => {
+  const source = `${ROTATE} kernel void k(global int *out) {
+    local int ring[4];
+    if (out[get_group_id(0) * 4] < 0 && get_group_id(0) % 3 == 0) return;
+    int next = rotated(ring, get_global_id(0));
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    out[get_global_id(0)] = next;
+  }`;
+  const count = 4 * 32771;
+  const out = range(count, (i) => ((i >> 2) % 3 === 0 ? -1 : (i & ~3) + ((i + 1) & 3)));
+  await expectEverywhere(source, { buffers: { out: ints(count, '-1') }, global: [count], local: [4] }, { out });
+});

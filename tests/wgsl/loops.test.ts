@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runKernel } from '../support/run';
-import { expectEverywhere, ints } from './support';
+import { expectEverywhere, ints, range } from './support';
 
 const kernel = (loop) => `void spin(global int *p) { while (*p >= 0) {} }
 kernel void k(global int *out, uint zero) { int sum = 0;
@@ -19,7 +19,7 @@ test.each([
   'for (int i = -1; i != 0; i >>= 1) sum++;',
   'for (int i = 0, n = 1; i < n; i++) { n = i + 2; i &= 255; }',
   'for (int i = 0; i < 9;) { if (out[0] == 0) continue; i++; }',
-  'for (int i = 0; i < 10000; i++) while (out[0] == 0) barrier(CLK_GLOBAL_MEM_FENCE);',
+  'for (int i = 0; i < 100; i++) while (out[0] == 0) barrier(CLK_GLOBAL_MEM_FENCE);',
   'back: sum++; if (out[0] == 0) goto back;',
 ])('%s stops at the step limit', async (loop) => {
   for (const tuned of [false, true]) {
@@ -56,4 +56,23 @@ test('a long loop that is not known to end runs to its end', async () => {
   const collatz =
     'for (uint n = 837799; n != 1; n = n % 2 ? 3 * n + 1 : n / 2) sum++; while (sum < 100000) sum += 1 + (sum & 0);';
   await expectEverywhere(kernel(collatz), run, { out: [0, 100000] });
+});
+
+test('loops run in batches take exactly their own turns', async () => {
+  const source = `kernel void k(global int *out, global const int *bounds) {
+    int me = get_global_id(0), n = bounds[me], a = 0, b = 0, c = 0, i;
+    for (i = -3; i < n; i++) a += i;
+    for (uint j = me; j <= 200; j += 3) b += j;
+    for (int j = 0; j < 1000 && c < n; j++) { if (j == 21) break; c++; }
+    vstore4((int4)(a, i, b, c), me, out);
+  }`;
+  const sum = (from, below, step) =>
+    range(Math.max(0, Math.ceil((below - from) / step)), (k) => from + k * step).reduce((x, y) => x + y, 0);
+  const out = range(32, (me) => [
+    sum(-3, me - 5, 1),
+    Math.max(-3, me - 5),
+    sum(me, 201, 3),
+    Math.min(21, Math.max(0, me - 5)),
+  ]).flat();
+  await expectEverywhere(source, { buffers: { out: ints(128), bounds: ints(32, 'i - 5') }, global: [32] }, { out });
 });

@@ -1,5 +1,4 @@
 /** Makes WGSL accept every barrier that OpenCL allows, changing as little as it can. */
-import { compare } from '../../ir/build';
 import type { FunctionDefinition, Place, Statement, Variable } from '../../ir/tree';
 import { visit } from '../../ir/walk';
 import { splitBarrierSwitch } from '../passes/branches';
@@ -12,7 +11,7 @@ import {
   rewriteOperands,
   variablesIn,
 } from '../passes/functions';
-import { arithmetic, assign, declare, loop, read, uint, withNote } from '../passes/nodes';
+import { assign, countingLoop, declare, read, uint, withNote } from '../passes/nodes';
 import { Masking } from './masking';
 import { analyseUniformity } from './uniformity';
 
@@ -75,13 +74,8 @@ export function runItemsInTurn(original: FunctionDefinition, turn: Variable, cou
     isDivergent: () => true,
     isControlling: () => false,
     forEachItem(body) {
-      const each = loop({
-        init: [assign(turn, uint(0, span))],
-        condition: compare('<', read(turn), uint(count, span)),
-        step: [assign(turn, arithmetic('+', read(turn), uint(1, span)))],
-        body,
-        span: body[0].span,
-      });
+      // `turn` is declared at module scope.
+      const each = { ...countingLoop(turn, uint(count, body[0].span), body), init: [assign(turn, uint(0, span))] };
       const noted = withNote(
         each,
         `The group is larger than the adapter allows, so each invocation runs ${count} work-items.`,

@@ -1,6 +1,6 @@
 /** Recognises loops that must end, because a counter moves steadily towards a fixed bound without wrapping. */
 import type { CompareOperator, Expression, Statement, StatementOf, Variable } from '../../ir/tree';
-import { isFloating } from '../../ir/types';
+import { isFloating, sizeOf } from '../../ir/types';
 import { visit } from '../../ir/walk';
 import { assignedBy, assignedIn, jumpsOutOf, variablesIn } from '../passes/functions';
 import { rangeOfType, type Range, type Ranges } from './ranges';
@@ -29,6 +29,22 @@ export function mustEnd(loop: Loop, surroundings: Surroundings): boolean {
     return against(left, condition.operator, right) || against(right, MIRRORED[condition.operator], left);
   };
   return holdsOnlySoLong(loop.condition);
+}
+
+/** The constant that is added in each turn to the counter of a loop `counter < bound` or `<= bound` that must end. */
+export function strideOf(loop: Loop, surroundings: Surroundings): number | undefined {
+  const { condition } = loop;
+  if (condition.kind !== 'compare' || !condition.operator.startsWith('<')) return undefined;
+  const [tested, bound] = condition.operands;
+  const counter = counterOf(tested);
+  if (!counter || !isInvariant(bound, loop, surroundings) || !mustEnd(loop, surroundings)) return undefined;
+  let update = updateOf(counter.variable, loop);
+  if (update?.kind === 'convert') update = update.operands[0];
+  if (update?.kind !== 'binary' || update.operator !== '+' || update.operands[1].kind !== 'constant') return undefined;
+  const isWord = [tested, update, counter.variable].every(({ type }) => sizeOf(type) === 4);
+  const isDirect = (value: Expression): boolean =>
+    (value.kind === 'convert' ? value.operands[0] : value).kind === 'load';
+  return isWord && isDirect(tested) && isDirect(update.operands[0]) ? Number(update.operands[1].value) : undefined;
 }
 
 const repeated = ({ test, body, step }: Loop): Statement[] => [...test, ...body, ...step];

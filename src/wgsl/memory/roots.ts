@@ -2,7 +2,7 @@
  * A root is a piece of memory that a pointer can lead into: a buffer, a `__local` or `__constant` variable, or a private
  * variable that cannot stay a plain WGSL one. Every other variable is called a register.
  */
-import { compare, load, store, variablePlace } from '../../ir/build';
+import { load, store, variablePlace } from '../../ir/build';
 import type { MemoryObject } from '../../ir/launch';
 import type { Expression, FunctionDefinition, Place, Program, Statement, Variable } from '../../ir/tree';
 import { INT } from '../../ir/types';
@@ -17,7 +17,7 @@ import {
   rewriteOperands,
   variableOf,
 } from '../passes/functions';
-import { arithmetic, assign, declare, int, loop, read, temporary } from '../passes/nodes';
+import { countingLoop, declare, int, read, temporary } from '../passes/nodes';
 import { copyParameters } from '../passes/parameters';
 
 export interface Root {
@@ -119,13 +119,5 @@ function initialise(place: Place, value: Expression): Statement[] {
   const index = temporary('element', INT, span);
   const part: Expression =
     value.kind === 'load' ? load(element(value.place, read(index))) : { ...value, type: type.element };
-  return [
-    loop({
-      init: [declare(index, int(0, span))],
-      condition: compare('<', read(index), int(type.length, span)),
-      step: [assign(index, arithmetic('+', read(index), int(1, span)))],
-      body: initialise(element(place, read(index)), part),
-      span,
-    }),
-  ];
+  return [countingLoop(index, int(type.length, span), initialise(element(place, read(index)), part))];
 }

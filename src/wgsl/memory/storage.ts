@@ -76,7 +76,7 @@ export function chooseStorages(roots: Root[], survey: Survey, limits: StorageLim
       return storage;
     });
   };
-  // A `__local` char is fastest with a word to itself, so narrow types are packed only when space runs out.
+  // A `__local` char is fastest to store with a word to itself, so such types are packed only when space runs out.
   const roomy = layOut(false);
   return workgroupBytes(roomy) <= limits.workgroupBytes ? roomy : layOut(true);
 }
@@ -117,7 +117,7 @@ function withinBindings(groups: Root[][], survey: Survey, limit: number): Root[]
 function chooseForm(group: Root[], { traits, cells, alignment }: Usage, isCompact: boolean): Form {
   const { space, type } = group[0].variable;
   const isShared = space !== 'private';
-  const hasHostLayout = space === 'constant' || (space === 'local' && isCompact);
+  const hasHostLayout = space === 'constant' || (space === 'local' && (isCompact || !traits.has('storesPartWords')));
   const [cell] = cells;
   const isOneType =
     cells.length === 1 &&

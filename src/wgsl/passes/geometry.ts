@@ -1,7 +1,7 @@
 /** How an NDRange is laid onto WebGPU's workgroups and invocations, within the adapter's limits. */
 import { fail, type Size3 } from '../../ir/diagnostic';
 import { groupCounts, volume, type Launch } from '../../ir/launch';
-import type { ShaderLimits } from '../shader';
+import type { ShaderOptions } from '../shader';
 
 export interface Geometry {
   workgroupSize: Size3;
@@ -10,11 +10,17 @@ export interface Geometry {
   /** Above 1, each invocation runs several work-items in turn between barriers. */
   itemsPerInvocation: number;
   workgroupCount: Size3;
-  /** There are too many groups in some dimension, so they are numbered through x and y. */
+  /** The groups are not dispatched in their own shape, but numbered through x and y. */
   hasLinearGroups: boolean;
+  /** Above 1, each workgroup runs several groups one after another. */
+  groupsPerWorkgroup: number;
 }
 
-export function chooseGeometry(launch: Launch, limits: ShaderLimits): Geometry {
+/** A GPU starts only about one workgroup a nanosecond, which is what limits a short kernel with this many groups. */
+const MANY_GROUPS = 32768;
+const GROUPS_PER_WORKGROUP = 4;
+
+export function chooseGeometry(launch: Launch, { limits, tuned }: ShaderOptions): Geometry {
   const items = volume(launch.localSize);
   const sizeLimits = [
     limits.maxComputeWorkgroupSizeX,
@@ -29,13 +35,15 @@ export function chooseGeometry(launch: Launch, limits: ShaderLimits): Geometry {
 
   const groups = groupCounts(launch);
   const most = limits.maxComputeWorkgroupsPerDimension;
-  const hasLinearGroups = groups.some((count) => count > most);
+  const groupsPerWorkgroup = tuned && !hasLinearItems && volume(groups) >= MANY_GROUPS ? GROUPS_PER_WORKGROUP : 1;
+  const hasLinearGroups = groupsPerWorkgroup > 1 || groups.some((count) => count > most);
   return {
     workgroupSize: hasLinearItems ? [Math.ceil(items / itemsPerInvocation), 1, 1] : launch.localSize,
     hasLinearItems,
     itemsPerInvocation,
-    workgroupCount: hasLinearGroups ? foldGroups(volume(groups), most, launch) : groups,
+    workgroupCount: hasLinearGroups ? foldGroups(Math.ceil(volume(groups) / groupsPerWorkgroup), most, launch) : groups,
     hasLinearGroups,
+    groupsPerWorkgroup,
   };
 }
 

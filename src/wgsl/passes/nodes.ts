@@ -1,9 +1,9 @@
 /** Constructors for the statements that passes add. */
-import { binary, constant, load, store, variablePlace } from '../../ir/build';
+import { binary, compare, constant, load, store, variablePlace } from '../../ir/build';
 import type { Span } from '../../ir/diagnostic';
 import { fold } from '../../ir/fold';
 import type { BinaryOperator, Expression, Statement, StatementOf, Variable } from '../../ir/tree';
-import { BOOL, INT, UINT, type Type } from '../../ir/types';
+import { BOOL, INT, UINT, type ScalarType, type Type } from '../../ir/types';
 
 /** A statement may carry an explanation for the WGSL view. Passes copy it along with the rest of the node. */
 export type Noted = Statement & { note?: string };
@@ -51,6 +51,20 @@ export function loop(parts: Partial<StatementOf<'loop'>> & { span: Span }): Stat
     step: [],
     ...parts,
   };
+}
+
+/** Runs the body with `counter` at 0, 1 and so on, up to `count`. */
+export function countingLoop(counter: Variable, count: Expression, body: Statement[]): StatementOf<'loop'> {
+  const { span } = count;
+  const number = (value: number): Expression => constant(counter.type as ScalarType, value, span);
+  const step = [assign(counter, binary('+', read(counter, span), number(1)))];
+  return loop({
+    init: [declare(counter, number(0))],
+    condition: compare('<', read(counter, span), count),
+    step,
+    body,
+    span,
+  });
 }
 
 /** A block that `break` leaves and `continue` passes through. */

@@ -35,7 +35,7 @@ export function simplify(kernel: FunctionDefinition, options: SimplifyOptions = 
 function sizeOfBody(body: Statement[]): number {
   let size = 0;
   visit(body, {
-    statement: (statement) => (size += statement.kind === 'call' ? 1 + statement.callee.body.length : 1),
+    statement: (statement) => (size += statement.kind === 'call' ? 1 + sizeOfBody(statement.callee.body) : 1),
   });
   return size;
 }

@@ -21,7 +21,9 @@ export class WorkItems {
   readonly bounds = new Map<Variable, Size3>();
   /** Which of its work-items an invocation is running. A module-scope variable. */
   readonly turn: Variable;
-  readonly groupId: Variable;
+  /** Which of its groups a workgroup is running. */
+  readonly groupTurn: Variable;
+  private readonly groupId: Variable;
   private readonly localId: Variable;
   private readonly globalId: Variable;
   private readonly sizes = new Map<string, Variable>();
@@ -35,6 +37,7 @@ export class WorkItems {
   ) {
     this.span = launch.kernel.span;
     this.turn = temporary('item', UINT, this.span);
+    this.groupTurn = temporary('group_turn', UINT, this.span);
     this.globalId = temporary('global_id', UINT3, this.span);
     this.localId = temporary('local_id', UINT3, this.span);
     this.groupId = temporary('group_id', UINT3, this.span);
@@ -129,14 +132,14 @@ export class WorkItems {
     const { span } = this;
     const dispatched = temporary('workgroup_id', UINT3, span);
     this.builtins.set(dispatched, 'workgroup_id');
-    const [width, height] = this.geometry.workgroupCount;
-    const index = arithmetic(
-      '+',
-      lane(dispatched, 0, span),
-      arithmetic('*', lane(dispatched, 1, span), uint(width, span)),
-    );
-    const note = `WebGPU dispatches at most 65535 groups in a row, so these are laid out as ${width} × ${height}.`;
-    return this.unfold(this.groupId, temporary('group_index', UINT, span), index, width * height, note);
+    const { workgroupCount, groupsPerWorkgroup } = this.geometry;
+    const [width, height] = workgroupCount;
+    const row = height > 1 ? arithmetic('*', lane(dispatched, 1, span), uint(width, span)) : uint(0, span);
+    const first = arithmetic('*', arithmetic('+', lane(dispatched, 0, span), row), uint(groupsPerWorkgroup, span));
+    const index = groupsPerWorkgroup > 1 ? arithmetic('+', first, read(this.groupTurn)) : first;
+    const note = `The groups are numbered in one sequence, over ${width} × ${height} workgroups: WebGPU allows 65535 in a row.`;
+    const count = width * height * groupsPerWorkgroup;
+    return this.unfold(this.groupId, temporary('group_index', UINT, span), index, count, note);
   }
 
   private unfoldItems(): Statement[] {
