@@ -2,20 +2,20 @@
 import type { Compilation, KernelSignature } from '../frontend/compilation';
 import { hasErrors } from '../ir/diagnostic';
 import { volume } from '../ir/launch';
-import { isFloating, sameType, typeName, type ImageType, type PointerType, type Type } from '../ir/types';
+import { typeName, type ImageType, type PointerType } from '../ir/types';
 import { evaluate, resolveValues, type NamedValues } from './amounts';
-import { parameterKind, type Parameter } from './arguments';
+import { parameterKind } from './arguments';
 import {
   DEFAULT_SAMPLER,
   defaultBuffer,
   defaultImage,
   defaultLocal,
   defaultValue,
-  elementTypeOf,
   looksDefault,
   type Setting,
 } from './default-arguments';
 import { candidateSides, defaultLocalSize, dimensionsUsed } from './default-sizes';
+import { holdsData, keptArguments } from './kept-arguments';
 import { resolveNDRange, type NDRange } from './ndrange';
 import { attempt } from './planning';
 import { named, type Pad, type PadArgument, type PadBuffer, type PadLaunch } from './schema';
@@ -44,8 +44,9 @@ export function reconcile(pad: Pad, compilation: Compilation, previous: KernelSi
     const before = previous.find(({ name }) => name === launch.kernel);
     return signature ? [followSignature(draft, launch, signature, before, compilation)] : [];
   });
-  if (draft.launches.length === 0)
-    return addLaunch(pad.launches.length ? cleared(pad) : pad, compilation, kernels[0].name);
+  if (pad.launches.length === 0) return addLaunch(pad, compilation, kernels[0].name);
+  // An exercise's launches are its task, whatever is pasted over the starter.
+  if (draft.launches.length === 0) return pad.exercise ? pad : addLaunch(cleared(pad), compilation, kernels[0].name);
   dropAbandoned(draft, pad);
   return JSON.stringify([draft.launches, shapesOf(draft)]) === JSON.stringify([pad.launches, shapesOf(pad)])
     ? pad
@@ -82,31 +83,36 @@ export function addLaunch(pad: Pad, compilation: Compilation, kernelName: string
 }
 
 const shapesOf = ({ buffers }: Pad): unknown => Object.entries(buffers).map(([name, { type }]) => [name, type]);
-const parameterNames = ({ parameters }: KernelSignature): string => parameters.map(({ name }) => name).join();
+const namesOf = ({ parameters }: KernelSignature): string[] => parameters.map(({ name }) => name);
+const typesOf = ({ parameters }: KernelSignature): string => parameters.map(({ type }) => typeName(type)).join();
 
-/** The launch's kernel or, if that is gone, a new one with the same parameters: it was renamed. */
+/** The launch's kernel, which may have been renamed. One that shares only its name with the old one is another kernel. */
 function signatureFor(
   launch: PadLaunch,
   kernels: KernelSignature[],
   previous: KernelSignature[],
 ): KernelSignature | undefined {
-  const before = previous.find(({ name }) => name === launch.kernel);
-  const isRenamed = (kernel: KernelSignature): boolean =>
-    !!before &&
-    !previous.some(({ name }) => name === kernel.name) &&
-    parameterNames(kernel) === parameterNames(before) &&
-    kernel.parameters.every(({ type }, index) => typeName(type) === typeName(before.parameters[index].type));
-  return kernels.find(({ name }) => name === launch.kernel) ?? kernels.find(isRenamed);
+  const [now, before] = [kernels, previous].map((list) => list.find(({ name }) => name === launch.kernel));
+  if (!before) return now;
+  if (now) {
+    const isRelated = typesOf(now) === typesOf(before) || namesOf(now).some((name) => namesOf(before).includes(name));
+    return isRelated || Math.min(now.parameters.length, before.parameters.length) < 2 ? now : undefined;
+  }
+  return kernels.find(
+    (kernel) =>
+      !previous.some(({ name }) => name === kernel.name) &&
+      `${namesOf(kernel)}` === `${namesOf(before)}` &&
+      typesOf(kernel) === typesOf(before),
+  );
 }
 
 /** Another program has replaced the pad's. Only data that cannot be typed again is kept, with the values it may need. */
 function cleared(pad: Pad): Pad {
-  const buffers = Object.entries(pad.buffers).filter(([, { init }]) => typeof init === 'object' && !('random' in init));
+  const buffers = Object.entries(pad.buffers).filter(([, buffer]) => holdsData(buffer));
   const needsValues = buffers.length > 0 || /-D/.test(pad.options ?? '');
   const next: Pad = { ...pad, buffers: Object.fromEntries(buffers), launches: [] };
   if (!needsValues) delete next.values;
   delete next.expect;
-  delete next.exercise;
   return next;
 }
 
@@ -146,10 +152,7 @@ function followSignature(
     next.local = requiredLocalSize.slice(0, launch.global.length);
   }
   const setting = settingOf(draft, next, signature, compilation);
-  const kept = parameters.map((parameter, index) => {
-    const { arg, was } = formerArgument(launch.args, parameters, index, before);
-    return arg && carriedOver(draft, arg, parameter, was, compilation);
-  });
+  const kept = keptArguments(draft, launch.args, signature, before, compilation);
   // Sizes come first, since how far the kernel reaches into a buffer depends on them.
   const sized = kept.map(
     (arg, index) =>
@@ -168,75 +171,6 @@ function followSignature(
     return { buffer: adopt(draft, name, buffer) };
   });
   return next;
-}
-
-/** The argument of the parameter that had this name or, failing that, of the one that stood here and is gone. */
-function formerArgument(
-  args: PadArgument[],
-  parameters: Parameter[],
-  index: number,
-  before: KernelSignature | undefined,
-): { arg?: PadArgument; was?: Parameter } {
-  // A quick fix changes the signature and the arguments together.
-  if (before?.parameters.length !== args.length) return { arg: args[index] };
-  const byName = before.parameters.findIndex(({ name }) => name === parameters[index].name);
-  if (byName >= 0) return { arg: args[byName], was: before.parameters[byName] };
-  const was = before.parameters[index];
-  return was && !parameters.some(({ name }) => name === was.name) ? { arg: args[index], was } : {};
-}
-
-/** The argument, adjusted to a parameter whose name or type changed, or nothing if it no longer fits. */
-function carriedOver(
-  draft: Pad,
-  arg: PadArgument,
-  { name, type }: Parameter,
-  was: Parameter | undefined,
-  { typeNamed }: Compilation,
-): PadArgument | undefined {
-  // A wrong argument for an unchanged parameter is the user's own, and the launch rules explain it.
-  if (was && was.name === name && typeName(was.type) === typeName(type)) return arg;
-  const kind = parameterKind(type);
-  if (kind === 'local') return 'local' in arg ? arg : undefined;
-  if (kind === 'sampler') return 'sampler' in arg ? arg : undefined;
-  if (kind === 'value') return 'value' in arg ? retyped(arg, type, was) : undefined;
-  if (!('buffer' in arg)) return undefined;
-  if (arg.buffer === null) return kind === 'buffer' ? arg : undefined;
-  const buffer = named(draft.buffers, arg.buffer);
-  if (!buffer || (kind === 'image') !== (buffer.image !== undefined)) return undefined;
-  // A buffer that we named and filled after the old parameter is made again for the new one.
-  if (was && was.name !== name && arg.buffer === was.name && looksDefault(buffer) && !isNamedElsewhere(draft, was.name))
-    return undefined;
-  if (
-    type.kind === 'pointer' &&
-    was?.type.kind === 'pointer' &&
-    buffer.type === elementTypeOf(was.type, typeNamed).name
-  ) {
-    const isData = typeof buffer.init === 'object' && !('random' in buffer.init);
-    if (!isData) draft.buffers[arg.buffer] = { ...buffer, type: elementTypeOf(type, typeNamed).name };
-  }
-  return arg;
-}
-
-function isNamedElsewhere(pad: Pad, name: string): boolean {
-  const uses = pad.launches.flatMap(({ args }) => args.filter((arg) => 'buffer' in arg && arg.buffer === name));
-  return (
-    uses.length > 1 ||
-    pad.launches.some(({ swap }) => swap?.flat().includes(name)) ||
-    named(pad.expect?.buffers, name) !== undefined
-  );
-}
-
-function retyped(
-  arg: Extract<PadArgument, { value: unknown }>,
-  type: Type,
-  was: Parameter | undefined,
-): PadArgument | undefined {
-  if (arg.type === typeName(type) || (was && sameType(was.type, type))) return arg;
-  if (type.kind !== 'scalar' || Array.isArray(arg.value)) return undefined;
-  return {
-    type: type.name,
-    value: typeof arg.value === 'number' && !isFloating(type) ? Math.trunc(arg.value) : arg.value,
-  };
 }
 
 /** The name of a buffer for the parameter: one that the pad has under that name, if it is of the same kind, or a new one. */

@@ -119,6 +119,12 @@ describe('editing the kernel keeps what was set', () => {
     ]);
   });
 
+  test('unless another kernel replaces it, even under the same name, and the pad is no exercise', () => {
+    const other = kernel('__global int* x, __global int* y');
+    expect(edited(pad, other)).toMatchObject({ buffers: { x: {}, y: {} }, launches: [{ global: ['N'] }] });
+    expect(edited({ ...pad, exercise: {} }, other).launches).toEqual(pad.launches);
+  });
+
   test('when a second kernel gets a launch', () => {
     const both = edited(pad, pad.source + kernel('__global float* a', 'second'));
     expect(addLaunch(both, compilePad(both), 'second')).toMatchObject({
