@@ -20,7 +20,7 @@ function followed(pad: Pad, name: string, shape: Shape) {
 }
 
 test.each([
-  ['blur', 'photo', { count: 33 * 21, width: 33 }, { WIDTH: 33, HEIGHT: 21, RADIUS: 4 }],
+  ['blur', 'photo', { count: 33 * 21, width: 33 }, { WIDTH: 33, HEIGHT: 21, RADIUS: 8 }],
   ['edges', 'photo', { count: 33 * 21, width: 33 }, { WIDTH: 33, HEIGHT: 21 }],
   ['saxpy', 'x', { count: 7 }, { N: 7 }],
   ['matmul-naive', 'a', { count: 1024 }, { N: 32 }],

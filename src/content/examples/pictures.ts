@@ -20,9 +20,15 @@ const SUNSET =
 
 const EACH_PIXEL: Pick<PadLaunch, 'global' | 'local'> = { global: ['WIDTH', 'HEIGHT'], local: [32, 4] };
 const ANY_SIZE: Pick<PadLaunch, 'global' | 'local'> = {
-  global: [roundedUp('WIDTH', 16), roundedUp('HEIGHT', 16)],
-  local: [16, 16],
+  global: [roundedUp('WIDTH', 32), roundedUp('HEIGHT', 4)],
+  local: [32, 4],
 };
+
+const blurPass = (input: string, output: string, direction: number[]): PadLaunch => ({
+  kernel: 'blur',
+  ...ANY_SIZE,
+  args: [...buffers(input, output), int('WIDTH'), int('HEIGHT'), int('RADIUS'), { type: 'int2', value: direction }],
+});
 
 export const PICTURES: ExampleGroup = {
   title: 'Pictures',
@@ -43,11 +49,10 @@ export const PICTURES: ExampleGroup = {
       buffers: { picture: PICTURE },
       launches: [{ kernel: 'newton', ...EACH_PIXEL, args: [...buffers('picture'), float(4)] }],
     }),
-    example('blur', 'Blur a photo', 'A Gaussian image blur from a tile. Try your own picture.', {
-      options: '-DRADIUS=RADIUS',
-      values: { WIDTH: 256, HEIGHT: 160, RADIUS: 4 },
-      buffers: { photo: { ...PICTURE, init: SUNSET }, blurred: PICTURE },
-      launches: [{ kernel: 'blur', ...ANY_SIZE, args: [...buffers('photo', 'blurred'), int('WIDTH'), int('HEIGHT')] }],
+    example('blur', 'Blur a photo', 'A Gaussian image blur in two passes. Try your own picture.', {
+      values: { WIDTH: 384, HEIGHT: 240, RADIUS: 8 },
+      buffers: { photo: { ...PICTURE, init: SUNSET }, across: PICTURE, blurred: PICTURE },
+      launches: [blurPass('photo', 'across', [1, 0]), blurPass('across', 'blurred', [0, 1])],
     }),
     example('edges', 'Edges of a photo', 'The Sobel filter, with image2d_t and a sampler.', {
       values: { WIDTH: 256, HEIGHT: 160 },

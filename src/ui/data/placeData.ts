@@ -37,7 +37,8 @@ export function placeData(destination: Destination, contents: BufferContents, sh
   const { pad } = useStore.getState();
   const fitted = isFixed ? { pad, notes: [] } : followSizes(pad, layout, shape, parametersOf);
   updatePad(() => withContents(fitted.pad, destination, contents));
-  return fitted.notes;
+  const expectsOld = destination.part === 'init' && Object.keys(pad.expect?.buffers ?? {}).length > 0;
+  return [...fitted.notes, ...(expectsOld ? ['The expected results are unchanged: see Expected… under Results.'] : [])];
 }
 
 /** An image takes the picture's own format, keeping only whether the kernel reads floats or integers. */

@@ -54,40 +54,59 @@ function LinkedLine({
   );
 }
 
+interface Row {
+  tokens: Token[];
+  link?: ArgumentLine;
+}
+
+/** The comment on a `__local` argument becomes one row, which wraps to the panel so that it can be read unscrolled. */
+function rowsOf(lines: Token[][], argumentLines: ArgumentLine[]): Row[] {
+  const linkAt = new Map(argumentLines.map((link) => [link.line, link]));
+  const isExplanation = (link?: ArgumentLine): boolean => Boolean(link?.isLocal && !link.isCall);
+  const rows: Row[] = [];
+  lines.forEach((tokens, index) => {
+    const [link, previous] = [linkAt.get(index + 1), rows.at(-1)];
+    const comment = tokens.filter(({ kind }) => kind === 'comment');
+    if (!isExplanation(link)) rows.push({ tokens, link });
+    else if (!isExplanation(previous?.link)) rows.push({ tokens: comment, link });
+    else previous!.tokens.push(...comment.map((token) => ({ ...token, text: token.text.replace(/^\S+/, '') })));
+  });
+  return rows;
+}
+
 export function HostCode({ text, language, argumentLines }: HostCodeProps): ReactNode {
-  const lines = useMemo(() => highlight(text, language), [text, language]);
-  const linkAt = useMemo(() => new Map(argumentLines.map((link) => [link.line, link])), [argumentLines]);
+  const rows = useMemo(() => rowsOf(highlight(text, language), argumentLines), [text, language, argumentLines]);
   const selected = useStore((state) => state.selectedArgument);
   const isSelected = (link: ArgumentLine): boolean =>
     link.launch === selected?.launch && link.argument === selected.argument;
   const box = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
-    count: lines.length,
+    count: rows.length,
     getScrollElement: () => box.current,
     estimateSize: () => LINE_HEIGHT_GUESS,
     overscan: LINES_BEYOND_VIEW,
   });
 
-  const selectedLine = argumentLines.find((link) => link.isCall && isSelected(link))?.line;
+  const selectedRow = rows.findIndex(({ link }) => link?.isCall && isSelected(link));
   useEffect(() => {
     const { range } = virtualizer;
-    const isInView = (index: number): boolean => range !== null && index > range.startIndex && index < range.endIndex;
-    if (selectedLine && !isInView(selectedLine - 1)) virtualizer.scrollToIndex(selectedLine - 1, { align: 'center' });
-  }, [selected, selectedLine, virtualizer]);
+    const isInView = range !== null && selectedRow > range.startIndex && selectedRow < range.endIndex;
+    if (selectedRow >= 0 && !isInView) virtualizer.scrollToIndex(selectedRow, { align: 'center' });
+  }, [selected, selectedRow, virtualizer]);
 
   const items = virtualizer.getVirtualItems();
   return (
     <div ref={box} className="host-code" role="region" aria-label="Host program" tabIndex={0}>
       <div style={{ minHeight: virtualizer.getTotalSize(), paddingTop: items[0]?.start }}>
         {items.map(({ index }) => {
-          const link = linkAt.get(index + 1);
+          const { tokens, link } = rows[index];
           return (
             <div key={index} ref={virtualizer.measureElement} data-index={index}>
               {link ? (
-                <LinkedLine link={link} tokens={lines[index]} isSelected={isSelected(link)} />
+                <LinkedLine link={link} tokens={tokens} isSelected={isSelected(link)} />
               ) : (
                 <code>
-                  <Tokens tokens={lines[index]} />
+                  <Tokens tokens={tokens} />
                 </code>
               )}
             </div>

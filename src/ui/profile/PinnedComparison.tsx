@@ -14,7 +14,8 @@ function changeText({ label, value: before }: Figure, { value: after }: Figure):
 function Heading({ kind, run }: { kind: string; run: Figures }): ReactNode {
   return (
     <th scope="col">
-      {kind}: {run.title}
+      <small>{kind}</small>
+      {run.title}
       <small>{run.sizes}</small>
     </th>
   );

@@ -50,9 +50,14 @@ function Profile({ run, outcome }: { run: Run; outcome: Outcome }): ReactNode {
       <section>
         <header>
           <h3>GPU time {isStale && <span className="badge warning">Edited since this run</span>}</h3>
+          {isBusy && (
+            <Button small icon={Square} onClick={stopMeasuring}>
+              Stop measuring
+            </Button>
+          )}
           {gpu && (
-            <Button small icon={isBusy ? Square : Timer} onClick={() => (isBusy ? stopMeasuring() : measure(pad, gpu))}>
-              {isBusy ? 'Stop measuring' : 'Measure'}
+            <Button small icon={Timer} disabled={isBusy} onClick={() => measure(pad, gpu)}>
+              Measure
             </Button>
           )}
           <Button small icon={Pin} disabled={status === 'running' || isBusy} onClick={() => pin(present)}>

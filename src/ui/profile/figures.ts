@@ -44,7 +44,7 @@ export function figuresOf(
   const localBytes = launches.map(({ localMemory }) => localMemory.reduce((sum, { bytes }) => sum + bytes, 0));
   const sizes = launches.map(
     ({ globalSize, localSize, workDim }) =>
-      `${sizeText(globalSize.slice(0, workDim))} in groups of ${sizeText(localSize.slice(0, workDim))}`,
+      `${sizeText(globalSize.slice(0, workDim))}\nin groups of ${sizeText(localSize.slice(0, workDim))}`,
   );
   return {
     title: padName(pad),

@@ -40,9 +40,11 @@ export function BufferResult({ result, buffer, picker, actions }: BufferResultPr
   const [chosenField, setField] = useState(0);
   const field = Math.min(chosenField, fieldsOf(buffer.type).length - 1);
   const [target, setTarget] = useState<Target & { name: string }>();
-  const frame = useAnimation(({ frames, position }) => (position === undefined ? undefined : frames[position]));
+  const frame = useAnimation(({ frames, position }) =>
+    position !== undefined && frames[position].buffer.name === name ? frames[position] : undefined,
+  );
   const series = useMemo(
-    () => (frame ? [seriesOf(frame.buffer, 'actual')] : seriesBeside(result.outcome, buffer, kind)),
+    () => (frame ? [seriesOf(frame.buffer, 'actual', kind)] : seriesBeside(result.outcome, buffer, kind)),
     [frame, result, buffer, kind],
   );
   const expectation = expectationOf(result.outcome, name);

@@ -7,6 +7,9 @@ import type { OutputBuffer } from '../../runner/outcome';
 import { Field, Select, TextField } from '../controls';
 import type { ShownView } from './presentation';
 
+/** A struct can hold arrays of thousands, which no list can usefully offer. */
+const MAX_PARTS = 256;
+
 interface ViewSettingsProps {
   pad: Pad;
   buffer: OutputBuffer;
@@ -29,7 +32,9 @@ export function ViewSettings({
   onField,
   onJump,
 }: ViewSettingsProps): ReactNode {
-  const fields = fieldsOf(buffer.type).map(({ path }, index) => ({ value: String(index), label: path }));
+  const fields = fieldsOf(buffer.type)
+    .slice(0, MAX_PARTS)
+    .map(({ path }, index) => ({ value: String(index), label: path }));
 
   /** Takes a number or an expression of the named values. */
   const within = (least: number, most: number, take: (value: number, text: string) => void) => (text: string) => {

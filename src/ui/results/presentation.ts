@@ -1,6 +1,6 @@
 /** Which buffer is shown first, how, and what stands beside it. */
-import { pixelSize } from '../../ir/images';
-import { sizeOf } from '../../ir/types';
+import { CHANNEL_FORMATS, CHANNEL_LANES, pixelSize } from '../../ir/images';
+import { scalar, sizeOf, withLanes } from '../../ir/types';
 import { evaluateInteger, resolveValues } from '../../pad/amounts';
 import { attempt } from '../../pad/planning';
 import { type BufferView, named, type Pad } from '../../pad/schema';
@@ -57,8 +57,8 @@ function likelyWidth({ launches }: Outcome, { count }: OutputBuffer): number {
 
 /** `view` is the pad's present one, which may be newer than the result. Its width is worked out for the result. */
 export function shownView({ pad, outcome }: Result, buffer: OutputBuffer, view: BufferView | undefined): ShownView {
-  const { image, type, count } = buffer;
-  const kind = view?.kind ?? (image ? 'picture' : 'table');
+  const kind = view?.kind ?? (buffer.image ? 'picture' : 'table');
+  const { image, type, count } = seriesOf(buffer, 'actual', kind);
   const amount = view?.width;
   const stated = amount === undefined ? undefined : attempt([], () => evaluateInteger(amount, resolveValues(pad)));
   const ofImage = image && Math.ceil((image.width * pixelSize(image)) / sizeOf(type));
@@ -66,26 +66,30 @@ export function shownView({ pad, outcome }: Result, buffer: OutputBuffer, view: 
   return { kind, width: Math.max(1, Math.min(width, count)) };
 }
 
-export const seriesOf = ({ name, type, count, bytes, image }: OutputBuffer, role: Series['role']): Series => ({
-  label: name,
-  role,
-  type,
-  count,
-  bytes,
-  image,
-});
+/** A picture of an image goes pixel by pixel, whatever type the pad gives its bytes. */
+export function seriesOf(buffer: OutputBuffer, role: Series['role'], kind: ShownView['kind']): Series {
+  const { name: label, type, count, bytes, image } = buffer;
+  if (!image || kind !== 'picture') return { label, role, type, count, bytes, image };
+  const pixel = withLanes(
+    scalar(CHANNEL_FORMATS[image.channelType].storedAs),
+    CHANNEL_LANES[image.channelOrder].length,
+  );
+  return { label, role, type: pixel, count: bytes.length / pixelSize(image), bytes, image };
+}
 
 /** The inputs that match the buffer index for index, the buffer, and its expected values. */
 export function seriesBeside(outcome: Outcome, buffer: OutputBuffer, kind: ShownView['kind']): Series[] {
   const looksAlike = (other: OutputBuffer): boolean =>
     kind === 'table' || (other.view?.kind ?? (other.image && 'picture')) === kind;
+  const actual = seriesOf(buffer, 'actual', kind);
   const inputs = (outcome.buffers ?? [])
-    .filter((other) => buffer.isChanged && !other.isChanged && other.count === buffer.count && looksAlike(other))
+    .filter((other) => buffer.isChanged && !other.isChanged && looksAlike(other))
+    .map((input) => seriesOf(input, 'input', kind))
+    .filter(({ count }) => count === actual.count)
     .slice(0, MAX_INPUTS[kind]);
-  const actual = seriesOf(buffer, 'actual');
   const expected = expectationOf(outcome, buffer.name)?.expected;
   return [
-    ...inputs.map((input) => seriesOf(input, 'input')),
+    ...inputs,
     actual,
     ...(expected ? [{ ...actual, label: 'expected', role: 'expected' as const, bytes: expected }] : []),
   ];
