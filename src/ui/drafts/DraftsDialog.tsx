@@ -2,47 +2,50 @@ import { Trash2, Undo2 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Button, Dialog, EmptyState, IconButton } from '../controls';
 import { padName } from '../files/padFiles';
+import { notify } from '../store';
 import { reportFault } from '../store/faults';
 import { openDraft, useSaving } from './autosave';
 import './drafts.css';
-import { deleteDraft, listDrafts, padOf, readDraft, restoreDraft, type Draft } from './storage';
+import { deleteDraft, listDrafts, padOf, readDraft, type DraftSummary } from './storage';
 
 const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-function describe(draft: Draft): { name: string; kernels: string } {
+function describe(summary: DraftSummary): { name: string; kernels: string } {
   try {
-    const pad = padOf(draft);
+    const pad = padOf({ summary });
     return { name: padName(pad), kernels: [...new Set(pad.launches.map(({ kernel }) => kernel))].join(', ') };
   } catch {
     return { name: 'A draft that this Kernelpad cannot read', kernels: '' };
   }
 }
 
-function DraftRow({ draft, onOpened }: { draft: Draft; onOpened: () => void }): ReactNode {
+function DraftRow({ draft, onOpened }: { draft: DraftSummary; onOpened: () => void }): ReactNode {
   const isOpen = useSaving((saving) => saving.draft === draft.id);
-  const [isDeleted, setDeleted] = useState(false);
+  const [deleted, setDeleted] = useState<{ restore: () => Promise<void> }>();
   const { name, kernels } = describe(draft);
 
   async function open(): Promise<void> {
     onOpened();
-    // Another tab may have saved it since the list was read.
-    if (!isOpen) openDraft((await readDraft(draft.id)) ?? draft);
+    if (isOpen) return;
+    const whole = await readDraft(draft.id);
+    if (whole) openDraft(whole);
+    else notify('info', 'Another tab has deleted that draft.');
   }
 
   return (
     <li>
-      <button type="button" className="draft" disabled={isDeleted} onClick={() => open().catch(reportFault)}>
+      <button type="button" className="draft" disabled={Boolean(deleted)} onClick={() => open().catch(reportFault)}>
         <strong>{name}</strong> {isOpen && <span className="badge">open</span>}
         <span className="muted">
           {DATE_FORMAT.format(draft.savedAt)} <code>{kernels}</code>
         </span>
       </button>
-      {isDeleted ? (
+      {deleted ? (
         <Button
           small
           autoFocus
           icon={Undo2}
-          onClick={() => restoreDraft(draft).then(() => setDeleted(false), reportFault)}
+          onClick={() => deleted.restore().then(() => setDeleted(undefined), reportFault)}
         >
           Undo
         </Button>
@@ -51,7 +54,7 @@ function DraftRow({ draft, onOpened }: { draft: Draft; onOpened: () => void }): 
           icon={Trash2}
           label={`Delete ${name}`}
           disabled={isOpen}
-          onClick={() => deleteDraft(draft.id).then(() => setDeleted(true), reportFault)}
+          onClick={() => deleteDraft(draft.id).then((restore) => setDeleted({ restore }), reportFault)}
         />
       )}
     </li>
@@ -59,7 +62,7 @@ function DraftRow({ draft, onOpened }: { draft: Draft; onOpened: () => void }): 
 }
 
 function DraftList({ onOpened }: { onOpened: () => void }): ReactNode {
-  const [drafts, setDrafts] = useState<Draft[]>();
+  const [drafts, setDrafts] = useState<DraftSummary[]>();
   useEffect(() => void listDrafts().then(setDrafts, () => setDrafts([])), []);
   if (drafts?.length === 0)
     return <EmptyState>Whatever you edit is saved here as you type, in this browser.</EmptyState>;

@@ -57,7 +57,7 @@ async function writeUnsaved(): Promise<void> {
       revisions.set(opening, saved);
       if (opening === useStore.getState().opening) markSaved(saved.id, unsaved.has(opening));
     } catch (error) {
-      reportFailure(error as Error);
+      reportFailure(error as Error | null);
     }
   }
 }
@@ -68,11 +68,11 @@ function markSaved(draft: string, hasMore = false): void {
   forgetLink();
 }
 
-function reportFailure({ name }: Error): void {
+function reportFailure(error: Error | null): void {
   if (useSaving.getState().status === 'failed') return;
   useSaving.setState({ status: 'failed' });
   const cause =
-    name === 'QuotaExceededError' ? "This browser's storage is full" : 'This browser refuses to store drafts';
+    error?.name === 'QuotaExceededError' ? "This browser's storage is full" : 'This browser refuses to store drafts';
   notify('error', `${cause}, so your edits are not being saved. You can keep working.`, {
     label: 'Save as a file',
     perform: savePadFile,
@@ -101,15 +101,22 @@ function rememberInTab({ pad, ...rest }: TabMemory): void {
 }
 
 export function openDraft(draft: Draft, view?: OpenOptions['view']): void {
-  openPad(padOf(draft), { origin: draft.origin, view });
-  revisions.set(useStore.getState().opening, { id: draft.id, revision: draft.revision });
-  markSaved(draft.id);
+  const { id, revision, origin } = draft.summary;
+  openPad(padOf(draft), { origin, view });
+  const { opening, pad } = useStore.getState();
+  revisions.set(opening, { id, revision, buffers: pad.buffers });
+  markSaved(id);
+}
+
+async function latestDraft(origin?: string): Promise<Draft | undefined> {
+  await writing;
+  const summary = (await listDrafts()).find((one) => origin === undefined || one.origin === origin);
+  return summary && readDraft(summary.id);
 }
 
 /** Opens the user's latest draft of this origin, or else `pad`. */
 export async function resumePad(pad: Pad, options: OpenOptions & { origin: string }): Promise<void> {
-  await writing;
-  const draft = (await listDrafts().catch(() => [])).find(({ origin }) => origin === options.origin);
+  const draft = await latestDraft(options.origin).catch(() => undefined);
   if (draft) openDraft(draft, options.view);
   else openPad(pad, options);
 }
@@ -119,7 +126,7 @@ export async function reopenLast(): Promise<void> {
   const { opening } = useStore.getState();
   const memory: TabMemory = JSON.parse(sessionStorage.getItem(SESSION_KEY) ?? '{}');
   if (memory.pad) return openPad(parsePad(memory.pad), { origin: memory.origin });
-  const draft = (memory.draft && (await readDraft(memory.draft))) || (await listDrafts()).at(0);
+  const draft = (memory.draft && (await readDraft(memory.draft))) || (await latestDraft());
   // A link may have been opened while the drafts were being read.
   if (draft && opening === useStore.getState().opening) openDraft(draft);
 }

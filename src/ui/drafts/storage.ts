@@ -1,5 +1,8 @@
-/** Drafts in IndexedDB. Their form is a promise: a version 1 draft must open for ever. */
-import { createStore, del, get, update, values } from 'idb-keyval';
+/**
+ * Drafts in IndexedDB. Their form is a promise: a version 1 draft must open for ever. A pad's buffers can hold
+ * megabytes, so they have a record of their own, which neither typing nor listing the drafts touches.
+ */
+import { createStore, delMany, getMany, promisifyRequest, setMany } from 'idb-keyval';
 import * as z from 'zod/mini';
 import { fail } from '../../ir/diagnostic';
 import { parsePad } from '../../pad/file';
@@ -8,7 +11,7 @@ import type { Pad } from '../../pad/schema';
 const DRAFT_VERSION = 1;
 
 /** The pad is checked only when the draft is opened, so that one bad draft hides no other. */
-const draftSchema = z.object({
+const summarySchema = z.looseObject({
   version: z.number(),
   id: z.string(),
   /** Counts the saves, which lets a tab notice that another has saved in between. */
@@ -16,41 +19,68 @@ const draftSchema = z.object({
   /** Milliseconds since 1970. */
   savedAt: z.number(),
   origin: z.optional(z.string()),
+  /** Without its buffers. */
   pad: z.unknown(),
 });
 
-export type Draft = z.infer<typeof draftSchema>;
-export type DraftRevision = Pick<Draft, 'id' | 'revision'>;
+export type DraftSummary = z.infer<typeof summarySchema>;
+
+export interface Draft {
+  summary: DraftSummary;
+  buffers?: unknown;
+}
+
+/** What a tab last read or wrote. */
+export interface DraftRevision {
+  id: string;
+  revision: number;
+  buffers: Pad['buffers'];
+}
 
 const store = createStore('kernelpad', 'drafts');
+const buffersKey = (id: string): IDBValidKey => [id, 'buffers'];
 
-export function padOf(draft: Draft): Pad {
-  if (draft.version > DRAFT_VERSION) fail('newer-version', 'This draft was saved by a newer Kernelpad.');
-  return parsePad(draft.pad);
+export function padOf({ summary, buffers }: Draft): Pad {
+  if (summary.version > DRAFT_VERSION) fail('newer-version', 'This draft was saved by a newer Kernelpad.');
+  return parsePad({ ...(summary.pad as object), buffers });
 }
 
-export const readDraft = async (id: string): Promise<Draft | undefined> =>
-  draftSchema.safeParse(await get(id, store)).data;
+export async function readDraft(id: string): Promise<Draft | undefined> {
+  const [record, buffers] = await getMany([id, buffersKey(id)], store);
+  const summary = summarySchema.safeParse(record).data;
+  return summary && { summary, buffers };
+}
 
 /** The latest first. */
-export async function listDrafts(): Promise<Draft[]> {
-  const drafts = (await values(store)).flatMap((value) => draftSchema.safeParse(value).data ?? []);
-  return drafts.sort((a, b) => b.savedAt - a.savedAt);
+export async function listDrafts(): Promise<DraftSummary[]> {
+  // Keys that are text sort before all that are lists.
+  const records = await store('readonly', (drafts) => promisifyRequest(drafts.getAll(IDBKeyRange.upperBound([]))));
+  return records.flatMap((record) => summarySchema.safeParse(record).data ?? []).sort((a, b) => b.savedAt - a.savedAt);
 }
 
-export const deleteDraft = (id: string): Promise<void> => del(id, store);
-
-/** Saves over `base`. Where there is none, or another tab has saved over it since, this starts a new draft. */
-export async function saveDraft(pad: Pad, origin?: string, base?: DraftRevision): Promise<DraftRevision> {
-  const { id, revision } = base ?? { id: crypto.getRandomValues(new BigUint64Array(1))[0].toString(36), revision: 0 };
-  const draft: Draft = { version: DRAFT_VERSION, id, revision: revision + 1, savedAt: Date.now(), origin, pad };
-  let isTaken = false;
-  const replace = (stored?: Draft): Draft => {
-    isTaken = stored !== undefined && stored.revision !== revision;
-    return isTaken ? stored! : draft;
-  };
-  await update(id, replace, store);
-  return isTaken ? saveDraft(pad, origin) : { id, revision: draft.revision };
+/** Gives a function that puts it back. */
+export async function deleteDraft(id: string): Promise<() => Promise<void>> {
+  const keys = [id, buffersKey(id)];
+  const records = await getMany(keys, store);
+  await delMany(keys, store);
+  return () =>
+    setMany(
+      keys.map((key, index) => [key, records[index]]),
+      store,
+    );
 }
 
-export const restoreDraft = (draft: Draft): Promise<void> => update(draft.id, (stored) => stored ?? draft, store);
+const newId = (): string => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+
+/** Saves over `base`. Where there is none, or another tab has changed or deleted it since, this starts a new draft. */
+export function saveDraft({ buffers, ...pad }: Pad, origin?: string, base?: DraftRevision): Promise<DraftRevision> {
+  return store('readwrite', async (drafts) => {
+    const stored: DraftSummary | undefined = base && (await promisifyRequest(drafts.get(base.id)));
+    const kept = stored?.revision === base?.revision ? base : undefined;
+    const [id, revision] = kept ? [kept.id, kept.revision + 1] : [newId(), 1];
+    if (buffers !== kept?.buffers) drafts.put(buffers, buffersKey(id));
+    drafts.put({ version: DRAFT_VERSION, id, revision, savedAt: Date.now(), origin, pad } satisfies DraftSummary, id);
+    await promisifyRequest(drafts.transaction);
+    return { id, revision, buffers };
+  });
+}

@@ -14,7 +14,7 @@ const BufferDataEditor = lazy(async () => ({ default: (await import('../data/Buf
 
 function contentsText({ init }: PadBuffer): string {
   if (init === undefined) return 'not written';
-  if (typeof init === 'string') return init;
+  if (typeof init === 'string') return `[i] = ${init}`;
   if (Array.isArray(init)) return 'listed values';
   return 'random' in init ? 'random' : 'imported data';
 }
@@ -74,9 +74,7 @@ function BufferContents({ name, buffer }: { name: string; buffer: PadBuffer }): 
       side="top"
       trigger={
         <Button small className="buffer-contents" aria-label={`Data of ${name}: ${text}`} title="How the host fills it">
-          <span className={text === buffer.init ? 'mono' : 'muted'}>
-            {text === buffer.init ? `[i] = ${text}` : text}
-          </span>
+          <span className={typeof buffer.init === 'string' ? 'mono' : 'muted'}>{text}</span>
           <ChevronDown aria-hidden />
         </Button>
       }
