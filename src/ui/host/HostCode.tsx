@@ -40,8 +40,7 @@ function LinkedLine({
         <button
           type="button"
           aria-pressed={isSelected}
-          aria-label={`Mark argument ${parameter} in launch ${launch + 1}`}
-          title={`Mark ${parameter} in the launch panel`}
+          aria-label={`Mark argument ${argument}, ${parameter}, in the launch panel`}
           onFocus={select}
         >
           {argument}

@@ -1,0 +1,129 @@
+import type { Page } from 'playwright-core';
+import { expect, test } from 'vitest';
+import { npyFile } from '../data/support';
+import { runFinished, runPad, setUpBrowser } from '../support/browser';
+import { chooseFile, downloadBuffer, exampleLink, expectText, option, pixelsOf, seriousFindingsIn } from './panels';
+import { button, eventually, expectValue, field } from './workbench';
+
+const site = setUpBrowser();
+
+/** Black on the left and white on the right, encoded by the browser. */
+async function photo(page: Page, type: string, width: number, height: number) {
+  const bytes = await page.evaluate(
+    async ([type, width, height]) => {
+      const canvas = new OffscreenCanvas(width, height);
+      const context = canvas.getContext('2d')!;
+      context.fillRect(0, 0, width, height);
+      context.fillStyle = 'white';
+      context.fillRect(width / 2, 0, width, height);
+      return [...new Uint8Array(await (await canvas.convertToBlob({ type })).arrayBuffer())];
+    },
+    [type, width, height] as const,
+  );
+  return new Uint8Array(bytes);
+}
+
+test('a buffer is filled from an expression, a seed, typed values and each kind of file', async () => {
+  const page = await site.visit(exampleLink('vector-add', { N: 4 }));
+  const report = page.locator('.import-report');
+  const runAndExpect = async (cell: string, value: number) => {
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expectValue(page, cell, value);
+  };
+  await button(page, /^Data of a:/).click();
+  await field(page, 'Expression').fill('i * N + 0.25f');
+  await runAndExpect('a[3]', 12.25);
+
+  await option(page, 'Random').click();
+  await field(page, 'From').fill('0.5');
+  await field(page, 'To').fill('0.5');
+  await runAndExpect('a[3]', 0.5);
+
+  await option(page, 'Values').click();
+  await field(page, 'Values').fill('1, 2, x');
+  await page.getByText('Value 3, “x”, is not a number.').waitFor();
+  await field(page, 'Values').fill('{1, 2, 3, 4, 5.5f}');
+  await button(page, 'Resize to 5 elements').click();
+  await runAndExpect('a[4]', 5.5);
+
+  await option(page, 'File').click();
+  const spreadsheet = Buffer.from('\ufefft\tHöhe\r\n1\t1,5\r\n2\t2,5\r\n3\t-3,25\r\n', 'utf16le');
+  await chooseFile(page, 'Choose a file…', 'heights.txt', spreadsheet);
+  await page.getByRole('checkbox', { name: 't', exact: true }).uncheck();
+  await expectText(report, /3 rows of 1 column, with decimal commas/);
+  await runAndExpect('a[2]', -3.25);
+
+  await chooseFile(page, 'Choose a file…', 'doubtful.csv', '1,5\n2,25\n');
+  await expectText(report, /was not imported.*could separate columns/s);
+  expect(await seriousFindingsIn(page, '.popover')).toEqual([]);
+  await button(page, 'One number on each line').click();
+  await expectText(report, /N is now 2/);
+  await runAndExpect('a[1]', 2.25);
+
+  const header = "{'descr': '<f8', 'fortran_order': True, 'shape': (2, 2), }";
+  await chooseFile(page, 'Choose a file…', 'matrix.npy', npyFile(header, new Float64Array([1, 30, 20, 4])));
+  await expectText(report, /Converted to float/);
+  await runAndExpect('a[1]', 20);
+
+  await chooseFile(page, 'Choose a file…', 'dump.bin', new Uint8Array(new Float32Array([8, 9]).buffer));
+  await expectText(report, /bytes as they are/);
+  await chooseFile(page, 'Choose a file…', 'book.xlsx', 'PK');
+  await expectText(report, /does not say what it holds/);
+  await runAndExpect('a[1]', 9);
+});
+
+test('blurring a photo takes one step, and the result can be saved', async () => {
+  const page = await site.visit(exampleLink('blur', { WIDTH: 32, HEIGHT: 16, RADIUS: 4 }));
+  await chooseFile(page, 'Use your own picture…', 'mine.png', await photo(page, 'image/png', 50, 21));
+  await eventually(async () => (await pixelsOf(page, 'Picture of blurred')).length).toBe(50 * 21 * 4);
+  const red = (await pixelsOf(page, 'Picture of blurred')).filter((_, index) => index % 4 === 0).slice(0, 50);
+  // The edge lies between 24 and 25, and the blur reaches 4 pixels, equally on both sides.
+  expect([red[20], red[29], red[24] + red[25]]).toEqual([0, 255, 255]);
+  expect(red[21]).toBeGreaterThan(0);
+
+  const png = await downloadBuffer(page, 'blurred', 'PNG');
+  expect([png.toString('latin1', 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual(['PNG', 50, 21]);
+
+  await chooseFile(page, 'Use your own picture…', 'cut.png', png.subarray(0, 20));
+  await expectText(page.locator('.import-report'), /damaged/);
+});
+
+test('a large JPEG dropped on the results is scaled down and fills an image', async () => {
+  const page = await site.visit(exampleLink('edges', { WIDTH: 32, HEIGHT: 16 }));
+  const dataTransfer = await page.evaluateHandle(
+    (bytes) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], 'wide.JPG'));
+      return transfer;
+    },
+    [...(await photo(page, 'image/jpeg', 2048, 16))],
+  );
+  await page.locator('.results').dispatchEvent('drop', { dataTransfer });
+  await button(page, 'Use all 2048 × 16 pixels').waitFor();
+  await eventually(async () => (await pixelsOf(page, 'Picture of edges')).length).toBe(1024 * 8 * 4);
+  const pixels = await pixelsOf(page, 'Picture of edges');
+  expect([pixels[4 * 100], pixels[4 * 512], pixels[4 * 900]]).toEqual([0, 255, 0]);
+});
+
+test('examples are found and opened by keyboard', async () => {
+  const page = await site.visit();
+  await button(page, 'Examples').click();
+  const dialog = page.getByRole('dialog', { name: 'Examples' });
+  expect(await dialog.getByRole('listitem').count()).toBeGreaterThanOrEqual(22);
+  expect(await seriousFindingsIn(page, '.dialog')).toEqual([]);
+  await page.keyboard.type('pown');
+  await eventually(() => dialog.locator('li strong').allInnerTexts()).toEqual(['Ray tracer']);
+  await page.getByRole('searchbox').fill('prefix SUM');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await runFinished(page);
+  await expectValue(page, 'totals[4]', 25);
+
+  await button(page, 'Expected…').click();
+  await option(page, 'None').click();
+  await button(page, 'Expect the present results').click();
+  await eventually(() => option(page, 'Values').getAttribute('aria-checked')).toBe('true');
+  await page.keyboard.press('Escape');
+  await runPad(page);
+  await page.getByText('As expected').waitFor();
+});
