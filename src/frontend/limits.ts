@@ -12,7 +12,10 @@ export const LIMITS = {
   includeDepth: { most: 64, of: 'nested `#include`s' },
   includes: { most: 10_000, of: '`#include`s' },
   nesting: { most: 256, of: 'levels of nested statements, brackets and `else if`s' },
-  expressionDepth: { most: 512, of: 'operators chained or nested in one expression' },
+  expressionDepth: {
+    most: 512,
+    of: 'operators chained or nested in one expression, counting the statements around it',
+  },
   typeDepth: { most: 64, of: 'levels of arrays, pointers and structs in one type' },
   typeSize: { most: 1 << 30, of: 'bytes in one type' },
   privateSize: { most: 256 << 10, of: 'bytes of private arrays and structs in one function' },

@@ -53,9 +53,10 @@ export class Log {
 
   /** A second diagnostic of one kind at one spot, as from a macro, says nothing new. */
   private add(diagnostic: Diagnostic): boolean {
-    const { code, span, message } = diagnostic;
+    const { code, severity, span, message } = diagnostic;
     const isRepeat = (old: Diagnostic): boolean =>
       old.code === code &&
+      old.severity === severity &&
       (span ? old.span?.start === span.start && old.span.file === span.file : old.message === message);
     if (this.diagnostics.some(isRepeat)) return false;
     this.diagnostics.push(diagnostic);

@@ -7,6 +7,7 @@ export interface BuildOptions {
   macros: { name: string; definition?: string }[];
   includeFolders: string[];
   fastMath: boolean;
+  flushesDenormals: boolean;
   singlePrecisionConstants: boolean;
   /** The value of `__OPENCL_C_VERSION__`. */
   version: number;
@@ -21,13 +22,20 @@ const WITHOUT_EFFECT = [
   '-cl-no-signed-zeros',
   '-cl-unsafe-math-optimizations',
   '-cl-finite-math-only',
-  '-cl-denorms-are-zero',
+
   '-cl-strict-aliasing',
   '-cl-kernel-arg-info',
   '-cl-uniform-work-group-size',
   '-g',
 ];
-const WITH_EFFECT = ['-w', '-Werror', '-cl-fast-relaxed-math', '-cl-single-precision-constant', '-cl-std=CL1.2'];
+const WITH_EFFECT = [
+  '-w',
+  '-Werror',
+  '-cl-denorms-are-zero',
+  '-cl-fast-relaxed-math',
+  '-cl-single-precision-constant',
+  '-cl-std=CL1.2',
+];
 const VENDOR_TUNING = /^-(O[0-3s]?|cl-nv-.+|W[a-z][\w=-]*)$/;
 
 /** Splits at spaces outside quotes, as a shell does. */
@@ -53,6 +61,7 @@ function addFlag(options: BuildOptions, word: string, log: Log): void {
   if (word === '-w') log.warnings = 'hidden';
   else if (word === '-Werror') log.warnings = log.warnings === 'hidden' ? 'hidden' : 'errors';
   else if (word === '-cl-fast-relaxed-math') options.fastMath = true;
+  else if (word === '-cl-denorms-are-zero') options.flushesDenormals = true;
   else if (word === '-cl-single-precision-constant') options.singlePrecisionConstants = true;
   else if (/^-cl-std=CL1\.[012]$/i.test(word)) options.version = 100 + 10 * Number(word.at(-1));
   else if (word.startsWith('-cl-std=')) {
@@ -75,6 +84,7 @@ export function parseOptions(text: string, log: Log): BuildOptions {
     macros: [],
     includeFolders: [],
     fastMath: false,
+    flushesDenormals: false,
     singlePrecisionConstants: false,
     version: 120,
   };

@@ -42,7 +42,8 @@ export class Checker {
   scope = this.programScope;
   out: Statement[] = [];
   function?: FunctionContext;
-  expressionDepth = 0;
+  /** Statements and expressions share the stack, so one count covers both. */
+  depth = 0;
   /** The postfix increments that may wait for the end of the current statement, each with its store once checked. */
   postponed?: Map<ExpressionNode, Statement | undefined>;
 

@@ -150,11 +150,11 @@ function checkByKind(checker: Checker, node: ExpressionNode, wantsValue: boolean
 }
 
 export function checkOperand(checker: Checker, node: ExpressionNode, wantsValue = true): Operand {
-  enforce('expressionDepth', ++checker.expressionDepth, node.span);
+  enforce('expressionDepth', ++checker.depth, node.span);
   try {
     return checkByKind(checker, node, wantsValue);
   } finally {
-    checker.expressionDepth--;
+    checker.depth--;
   }
 }
 

@@ -1,9 +1,10 @@
 /** Checks a whole source, then puts its functions in order, as a linker would. */
 import type { Program, Variable } from '../../ir/tree';
-import { visit } from '../../ir/walk';
+import { visit, visiting, type Visitor } from '../../ir/walk';
 import { enforce } from '../limits';
 import { attempt } from '../log';
 import type { Checker } from './checker';
+import { isConstant } from './constants';
 import { defineFunction } from './functions';
 import type { UserFunction } from './symbols';
 import { checkAssertion, checkDeclaration } from './variables';
@@ -79,11 +80,14 @@ function link(checker: Checker): Program {
   // Most strings are only formats, which `printf` keeps as text.
   const unused = new Set<Variable>(strings.values());
   if (unused.size > 0 && log.errorCount === 0) {
-    for (const { body } of functions)
-      visit(body, { place: (place) => place.kind === 'variable' && unused.delete(place.variable) });
+    const visitor: Visitor = { place: (place) => place.kind === 'variable' && unused.delete(place.variable) };
+    for (const { body } of functions) visit(body, visitor);
+    for (const { initial } of checker.constants.values())
+      if (!isConstant(initial)) visiting(visitor).expression(initial);
   }
   const constants = [...checker.constants.values()].filter(({ variable }) => !unused.has(variable));
-  return { functions, constants, fastMath: checker.options.fastMath, files: checker.preprocessor.files };
+  const { fastMath, flushesDenormals } = checker.options;
+  return { functions, constants, fastMath, flushesDenormals, files: checker.preprocessor.files };
 }
 
 /** The program is sound only if no error has been logged. */

@@ -189,7 +189,9 @@ function checkByKind(checker: Checker, context: FunctionContext, node: Statement
 }
 
 export function checkStatement(checker: Checker, node: StatementNode): void {
+  checker.depth++;
   attempt(() => checkByKind(checker, checker.function!, node));
+  checker.depth--;
 }
 
 /** `({ ...; value; })`. Its variables are emitted beside the expression, which reads them. */

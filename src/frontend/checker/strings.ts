@@ -6,6 +6,7 @@ import { scalar, type Type } from '../../ir/types';
 import { enforce } from '../limits';
 import type { Checker } from './checker';
 import { holds } from './classify';
+import { evaluate } from './constants';
 import { lvalue, type Lvalue } from './places';
 
 const CHAR = scalar('char');
@@ -31,7 +32,8 @@ export function stringConstant(checker: Checker, bytes: number[], span: Span): L
 }
 
 /** The text that a pointer points to, if it is known when the program is built. */
-export function textAt(checker: Checker, pointer: Expression): string | undefined {
+export function textAt(checker: Checker, value: Expression): string | undefined {
+  const pointer = evaluate(checker, value);
   if (pointer.kind !== 'address' || pointer.place.kind !== 'element') return undefined;
   const { base, index, type } = pointer.place;
   const contents = base.kind === 'variable' ? checker.knownValues.get(base.variable) : undefined;

@@ -92,6 +92,7 @@ function isConstantAddress(value: Expression): boolean {
 function constantInitial(checker: Checker, site: VariableSite): Expression {
   const { name, initializer } = site.declarator;
   const [value, effects] = checker.capture(() => initialValue(checker, site));
+  enforce('constantSize', (checker.constantSize += sizeOf(value.type)), name.span);
   const initial = evaluate(checker, value);
   if (effects.length > 0 || !(isConstant(initial) || isConstantAddress(initial))) {
     checker.log.reject(
@@ -102,11 +103,6 @@ function constantInitial(checker: Checker, site: VariableSite): Expression {
         advice: 'Use literals, macros and other constants, or compute it inside the kernel.',
       },
     );
-  }
-  if (!isConstant(initial) && initial.type.kind !== 'pointer') {
-    checker.log.reject('unsupported', 'Kernelpad cannot keep addresses inside `__constant` data.', initializer!.span, {
-      advice: 'Store indices, or make a table of strings a two-dimensional array.',
-    });
   }
   return initial;
 }
@@ -134,7 +130,7 @@ function checkConstantVariable(checker: Checker, site: VariableSite): void {
     return;
   }
   const initial = constantInitial(checker, site);
-  if (hasAlias(qualified.type, 'sampler_t') || !isConstant(initial)) {
+  if (hasAlias(qualified.type, 'sampler_t') || (initial.type.kind === 'pointer' && !isConstant(initial))) {
     return void checker.declare(name, { kind: 'value', value: { ...initial, type: qualified.type } as Expression });
   }
   const completes =
@@ -145,7 +141,7 @@ function checkConstantVariable(checker: Checker, site: VariableSite): void {
   const variable = completes ? earlier : declareVariable(checker, site, 'constant')[0];
   if (completes && isUnsized(variable.type)) Object.assign(variable.type, initial.type);
   else if (isUnsized(variable.type)) variable.type = initial.type;
-  enforce('constantSize', (checker.constantSize += sizeOf(variable.type)), name.span);
+
   checker.constants.set(variable, { variable, initial });
   checker.knownValues.set(variable, initial);
 }

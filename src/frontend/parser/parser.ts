@@ -94,7 +94,8 @@ export class Parser {
 
   report(message: string, span: Span, details?: Details): void {
     // The lexer has spoken about a stray token already.
-    if (this.index !== this.errorIndex && this.token.kind !== 'stray') this.log.error('syntax', message, span, details);
+    const isKnown = this.token.kind === 'stray' && this.log.errorCount > 0;
+    if (this.index !== this.errorIndex && !isKnown) this.log.error('syntax', message, span, details);
     this.errorIndex = this.index;
   }
 

@@ -16,6 +16,7 @@ __constant int PRIMES[] = {2, 3, 5, 7, [6] = 17};
 __constant Point ORIGIN = {.y = 2 * 4};
 __constant char NAMES[][4] = {"one", "two"};
 __constant char *__constant GREETING = "hi" "\x21";
+__constant char *__constant WORDS[] = {"up", NAMES[1], 0};
 __constant float4 WEIGHTS = (float4)(0.5f, 1, 2, 3);
 extern __constant int LATER[];
 int later(int i) { return LATER[i]; }
@@ -56,6 +57,7 @@ TEST
     CHECK(PRIMES[zero + 6] + PRIMES[zero + 5] + sizeof(PRIMES), 45);
     CHECK(ORIGIN.y + WEIGHTS.z + later(1 + zero), 19);
     CHECK(NAMES[1][zero + 1] + GREETING[zero + 2], 'w' + '!');
+    CHECK(WORDS[zero][1] + WORDS[zero + 1][0] + !WORDS[zero + 2], 'p' + 't' + 1);
     int *end = &sized[N], *start = sized;
     void *anything = end - 3u;
     CHECK((end - start) * 10 + *(int *)anything + (start < end), 43);
