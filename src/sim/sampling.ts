@@ -94,6 +94,7 @@ export class Sampler {
       else if (error instanceof OutOfBudget) coverage.isCutShort = true;
       else throw error;
       checks?.finishGroup();
+      // No launch follows that could be misled.
       checks?.finishLaunch('whole');
     }
     [steps.deadline, steps.onRefuel] = [Infinity, undefined];

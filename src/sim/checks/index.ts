@@ -82,7 +82,7 @@ export class Checks {
 
   startLaunch(launch: PlannedLaunch, kernel: CompiledKernel, layout: LaunchLayout): void {
     this.races.startLaunch(launch, kernel, layout);
-    this.unset.startLaunch();
+    this.unset.startLaunch(kernel.sites);
     this.warps.startLaunch(launch, kernel.sites);
   }
 

@@ -1,4 +1,5 @@
 /** Who has touched each cell of a region. A cell is as wide as the narrowest access so far, so races are exact by byte. */
+import { allocate } from '../machine/heap';
 import type { Clock } from './clock';
 
 const WIDEST_CELL_SHIFT = 4;
@@ -11,8 +12,8 @@ export class AccessLog {
   second: AccessLog | undefined = undefined;
 
   constructor(cells: number) {
-    this.tickets = new Int32Array(cells);
-    this.sites = new Uint16Array(cells);
+    this.tickets = new Int32Array(allocate(4 * cells));
+    this.sites = new Uint16Array(allocate(2 * cells));
   }
 
   /** An access by an earlier group is kept, since it races with all that a later one would. */

@@ -43,16 +43,18 @@ export class UnknownValue extends Error {}
 
 /** A taint is a site's id and a slot in that site's ring of recent reads. */
 const RING_SIZE = 1 << 14;
+/** The rings of a kernel with many sites are smaller, so that together they hold no more than this. */
+const MAX_READS = 1 << 20;
 const READ_STEPS = 60;
 
 /** Reads that were used, and that a racing write may still explain. */
 class Suspects {
   readonly bySite = new Map<Site, { reads: UnsetRead[]; more: number }>();
 
-  add(read: UnsetRead): void {
+  add(read: UnsetRead, limit: number): void {
     const entry = this.bySite.get(read.site);
     if (!entry) this.bySite.set(read.site, { reads: [read], more: 0 });
-    else if (entry.reads.length < RING_SIZE) entry.reads.push(read);
+    else if (entry.reads.length < limit) entry.reads.push(read);
     else entry.more++;
   }
 }
@@ -65,6 +67,7 @@ export class UnsetChecker {
   private readonly findings = new Map<Identity, UnsetFinding>();
   private readonly excused = new Set<Identity>();
   private rings: { reads: UnsetRead[]; next: number }[] = [];
+  private ringSize = RING_SIZE;
   private readonly inGroup = new Suspects();
   private readonly inLaunch = new Suspects();
   /** For each tainted byte of local and private memory. */
@@ -82,8 +85,9 @@ export class UnsetChecker {
     this.excused.add(identityOf(region));
   }
 
-  startLaunch(): void {
+  startLaunch(sites: Site[]): void {
     this.rings = [];
+    this.ringSize = Math.min(RING_SIZE, Math.floor(MAX_READS / sites.length));
   }
 
   startGroup(): void {
@@ -166,7 +170,7 @@ export class UnsetChecker {
     const read = this.rings[(taint - 1) & 0xffff].reads[(taint - 1) >> 16];
     if (read.use) return;
     read.use = { kind, span, item: this.machine.item };
-    (read.region.buffer ? this.inLaunch : this.inGroup).add(read);
+    (read.region.buffer ? this.inLaunch : this.inGroup).add(read, this.ringSize);
   }
 
   private taintAt(address: number): number {
@@ -179,7 +183,7 @@ export class UnsetChecker {
     this.machine.fuel -= READ_STEPS;
     const ring = (this.rings[site.id] ??= { reads: [], next: 0 });
     const slot = ring.next;
-    ring.next = (slot + 1) % RING_SIZE;
+    ring.next = (slot + 1) % this.ringSize;
     ring.reads[slot] = { site, region, offset, size, at: this.machine.now(), use: undefined };
     return ((slot << 16) | site.id) + 1;
   }

@@ -36,12 +36,11 @@ function build(emitter: Emitter, target: Location, { type, parts, unionMember }:
       type.kind === 'array'
         ? index * sizeOf((type as ArrayType).element)
         : (unionMember ?? (type as StructType).members[index]).offset;
-    const location = shifted(emitter, target, { ...target.place, type: part.type }, offset);
-    // A block for each part lets a long initialiser reuse its temporaries.
-    emitter.line('{');
-    if (isAggregate(part.type)) assignAggregate(emitter, location, part, true);
-    else writeMemory(emitter, location, emitExpression(emitter, part));
-    emitter.line('}');
+    emitter.block(() => {
+      const location = shifted(emitter, target, { ...target.place, type: part.type }, offset);
+      if (isAggregate(part.type)) assignAggregate(emitter, location, part, true);
+      else writeMemory(emitter, location, emitExpression(emitter, part));
+    });
   });
 }
 

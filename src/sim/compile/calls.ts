@@ -87,6 +87,7 @@ export function emitFunction(emitter: Emitter, definition: FunctionDefinition, r
     emitStatements(emitter, definition.body, { path: hasPath ? 'path' : '0', loopDepth: 0 });
     if (definition.body.at(-1)?.kind !== 'return') emitReturn(emitter);
   });
+  emitter.finishFunction();
   const declarations = [...emitter.registers]
     .filter(([variable, { slots }]) => !passed.includes(variable) && slots[0]?.startsWith('v'))
     .map(([variable, lanes]) => `let ${namesIn(lanes)};${assignments(lanes, zeroOf(variable.type))}`);

@@ -5,6 +5,7 @@
 import { fail, type Span } from '../../ir/diagnostic';
 import type { FunctionDefinition, Statement, Variable } from '../../ir/tree';
 import { sizeOf, type Type } from '../../ir/types';
+import { visit } from '../../ir/walk';
 import { grouped } from '../../pad/words';
 import type { KernelLayout } from '../machine/layout';
 import { MAX_SITES, type Barrier, type Site } from '../machine/sites';
@@ -28,6 +29,8 @@ export interface Fragment<T> {
 type SiteDescription = Pick<Site, 'kind' | 'space' | 'span' | 'type'> & Partial<Site>;
 
 const MAX_LINES = 1_000_000;
+/** Each takes 8 bytes of the JavaScript stack. */
+const MAX_STACK_SLOTS = 40_000;
 
 export class Emitter {
   readonly table: unknown[] = [];
@@ -43,6 +46,10 @@ export class Emitter {
   isForAddress = false;
   private lines: string[] = [];
   private lineCount = 0;
+  private namesInScope = 0;
+  private mostInScope = 0;
+  /** For each function, with its deepest chain of calls. */
+  private readonly stackSlots = new Map<FunctionDefinition, number>();
   private nameCount = 0;
   private readonly tableNames = new Map<unknown, string>();
 
@@ -60,7 +67,31 @@ export class Emitter {
   }
 
   name(prefix: string): string {
+    this.mostInScope = Math.max(this.mostInScope, ++this.namesInScope);
     return prefix + this.nameCount++;
+  }
+
+  /** A block lets the code after it reuse the room of its temporaries. */
+  block(write: () => void): void {
+    const { namesInScope } = this;
+    this.line('{');
+    write();
+    this.line('}');
+    this.namesInScope = namesInScope;
+  }
+
+  /** Refuses a function that would overflow the stack. */
+  finishFunction(): void {
+    const { definition, stackSlots } = this;
+    let callees = 0;
+    const statement = (node: Statement): void => {
+      if (node.kind === 'call') callees = Math.max(callees, stackSlots.get(node.callee)!);
+    };
+    visit(definition.body, { statement });
+    const slots = [...this.registers.values()].flatMap(namesIn).length + this.mostInScope + callees;
+    if (slots > MAX_STACK_SLOTS) this.refuse(`${grouped(MAX_STACK_SLOTS)} private scalars at once`, definition.span);
+    stackSlots.set(definition, slots);
+    this.namesInScope = this.mostInScope = 0;
   }
 
   /** Evaluates the code here, once. */
@@ -127,7 +158,7 @@ export class Emitter {
   }
 
   private refuse(limit: string, span?: Span): never {
-    fail('limit', `This kernel is too long for the simulator, whose limit is ${limit} in the source.`, span);
+    fail('limit', `This kernel is too long for the simulator, whose limit is ${limit}.`, span);
   }
 }
 

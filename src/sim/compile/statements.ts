@@ -173,12 +173,6 @@ function emitStatement(emitter: Emitter, statement: Statement, scope: Scope): vo
   }
 }
 
-/** Each statement has a block of its own, so that a long function needs only a small frame. */
 export function emitStatements(emitter: Emitter, body: Statement[], scope: Scope): void {
-  for (const statement of body) {
-    const needsBlock = statement.kind !== 'block';
-    if (needsBlock) emitter.line('{');
-    emitStatement(emitter, statement, scope);
-    if (needsBlock) emitter.line('}');
-  }
+  for (const statement of body) emitter.block(() => emitStatement(emitter, statement, scope));
 }

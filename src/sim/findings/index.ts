@@ -60,8 +60,9 @@ export function describeFindings(run: Run, coverage: Coverage, rerunsRaces: bool
   const { plan, machine } = run;
   const { warps, sharing } = machine.checks!;
   const diagnostics = describeFaults(run, coverage, rerunsRaces);
-  // With a fault in the way, who reads what says little about the kernel that was meant.
-  if (!hasErrors(diagnostics)) diagnostics.push(...sharing.found.map(describeUnshared));
+  // With a fault in the way, or a group that did not end, who reads what says little about the kernel.
+  const haveAllEnded = coverage.abandoned === 0 && !coverage.isCutShort;
+  if (haveAllEnded && !hasErrors(diagnostics)) diagnostics.push(...sharing.found.map(describeUnshared));
   diagnostics.push(
     ...describeWarps(warps.profiles.values(), plan).slice(0, MAX_FINDINGS),
     ...describePartialWarps(plan),

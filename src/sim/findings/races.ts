@@ -24,6 +24,9 @@ type Words = { story?: string; cause: string; advice: string };
 
 export const RANKS: Record<Severity, number> = { error: 0, warning: 1, hint: 2 };
 
+/** Pairs of sites, far more than can be reported. */
+const MAX_RACES = 2000;
+
 export const sitesOf = ({ site, earlier }: Race): Site[] => [earlier.site, site];
 const isOverwrite = (race: Race): boolean => sitesOf(race).every(({ kind }) => kind === 'write');
 
@@ -53,7 +56,7 @@ export function gatherRaces(found: Race[]): RaceMistake[] {
   const regionIds = new Map(found.map(({ region }, index) => [identityOf(region), index]));
   const owners = new Map<string, RaceMistake>();
   const mistakes: RaceMistake[] = [];
-  for (const race of inOrder) {
+  for (const race of inOrder.slice(0, MAX_RACES)) {
     const lines = sitesOf(race).map(({ span }) => lineOf(span));
     const keys = lines.map((line) => `${regionIds.get(identityOf(race.region))} ${line}`);
     keys.push(`${race.severity} ${lines.sort()}`);

@@ -22,7 +22,7 @@ export const BYTE = {
   faulted: 4,
 };
 
-function allocate(size: number): ArrayBuffer {
+export function allocate(size: number): ArrayBuffer {
   try {
     return new ArrayBuffer(size);
   } catch {

@@ -4,6 +4,7 @@ import type { Diagnostic } from '../../ir/diagnostic';
 import type { Scalar, Statement } from '../../ir/tree';
 import { elementOf, isNumeric, sizeOf, type ScalarType, type Type } from '../../ir/types';
 import type { Race } from '../checks/races';
+import type { Mode } from '../compile';
 import { sitesOf } from '../findings/races';
 import { BYTE } from '../machine/heap';
 import { Run } from '../machine/run';
@@ -54,7 +55,8 @@ const show = (value: Scalar, { name }: ScalarType): string =>
   String(name === 'float' ? Number(Number(value).toPrecision(7)) : value);
 
 export class Prover {
-  private budget = 2 * DEFAULT_BUDGET;
+  private budget = 3 * DEFAULT_BUDGET;
+  private usual?: Uint8Array;
 
   constructor(
     private readonly original: Run,
@@ -73,7 +75,15 @@ export class Prover {
     );
   }
 
-  private attempt(orderFor: (run: Run) => GroupOrder, pausesAt?: (statement: Statement) => boolean): Proof | undefined {
+  private attempt(orderFor: (run: Run) => GroupOrder, pausesAt?: Mode['pausesAt']): Proof | undefined {
+    // The checked run will not do for comparison: it treats stray accesses differently.
+    const usual = (this.usual ??= this.runIn(() => inOrder));
+    const other = usual && this.runIn(orderFor, pausesAt);
+    return other && this.firstDifference(usual, other);
+  }
+
+  /** The heap at the end, unless that takes too long. */
+  private runIn(orderFor: (run: Run) => GroupOrder, pausesAt?: Mode['pausesAt']): Uint8Array | undefined {
     const { plan, machine } = this.original;
     if (machine.steps.total > this.budget) return undefined;
     const run = new Run(plan, { mode: { isChecked: false, pausesAt } });
@@ -83,13 +93,12 @@ export class Prover {
       orderFor(run),
       Math.min(this.budget, 20 * machine.steps.total),
     );
-    this.budget -= run.machine.steps.total;
-    return hasEnded ? this.firstDifference(run) : undefined;
+    this.budget -= run.machine.steps.total + run.machine.heap.bytes.length;
+    return hasEnded ? run.machine.heap.bytes : undefined;
   }
 
-  private firstDifference(other: Run): Proof | undefined {
+  private firstDifference(ours: Uint8Array, theirs: Uint8Array): Proof | undefined {
     const { layout, heap } = this.original.machine;
-    const [ours, theirs] = [heap.bytes, other.machine.heap.bytes];
     for (const [{ name, type }, { base, size }] of layout.buffers) {
       const scalar = scalarIn(type);
       for (let at = 0; at < size; at++) {
