@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { compile } from '../src/frontend';
 import { medianMs, printHeadings, printRow } from './measure';
 import { execute } from './native';
-import { buildAll, lineCount, sourceOfLines } from './sources';
+import { buildAll, buildLongest, lineCount, sourceOfLines } from './sources';
 
 export function benchmarkCompiler({ cases }: { cases: string }): void {
   const source = sourceOfLines(cases, 200);
@@ -20,6 +20,7 @@ export function benchmarkCompiler({ cases }: { cases: string }): void {
 
   const warm = { warmUp: 50, samples: 101 };
   const [wholeMs, frontMs] = [medianMs(() => buildAll(source), warm), medianMs(() => compile({ source }), warm)];
+  const oneMs = medianMs(() => buildLongest(source), warm);
   printHeadings(
     `${lineCount(source)} lines, ${buildAll(source).kernels.length} kernels`,
     'median, ms',
@@ -27,6 +28,7 @@ export function benchmarkCompiler({ cases }: { cases: string }): void {
   );
   printRow('clang -fsyntax-only', clangMs, 1);
   printRow('Kernelpad, source to the WGSL of every kernel', wholeMs, wholeMs / clangMs);
-  printRow('of which the front end', frontMs, frontMs / clangMs);
+  printRow('the whole file checked, and the WGSL of its longest kernel, as for one launch', oneMs, oneMs / clangMs);
+  printRow('the front end alone', frontMs, frontMs / clangMs);
   console.log(`\n${execute(['clang', '--version']).stdout.split('\n')[0]}. Both accept the file.`);
 }

@@ -30,7 +30,7 @@ function liveBytes(): number {
 
 function compilerCost(cases: string, lines: number): Cost {
   const source = sourceOfLines(cases, lines);
-  const ms = medianMs(() => buildAll(source), { warmUp: 5, samples: 9 });
+  const ms = medianMs(() => buildAll(source), { warmUp: 20, samples: 9 });
   const before = liveBytes();
   const [compilation, build] = [compile({ source }), buildAll(source)];
   return { ms, bytes: liveBytes() - before, note: `${build.kernels.length} of ${compilation.kernels.length} kernels` };
@@ -81,7 +81,7 @@ export async function benchmarkGrowth({ cases, only }: Selection): Promise<void>
   const simulated = (name: string) => (factor: number) =>
     simulatorCost(scaled(loadPad(join(cases, `${name}.small.json`)).pad, 4 * factor));
   const rows: Record<string, (factor: number) => Cost | Promise<Cost>> = {
-    'compiler, from 1,000 lines': (factor) => compilerCost(cases, 1000 * factor),
+    'compiler, from 200 lines': (factor) => compilerCost(cases, 200 * factor),
     'simulator, saxpy, from 4 times the small pad': simulated('saxpy'),
     'simulator, reduce, from 4 times the small pad': simulated('reduce'),
     'GPU, tall-groups, from 100,000 × 100 items': (factor) => tallGroupsCost(cases, 100_000 * factor),

@@ -1,6 +1,6 @@
 /** Sources of a given length for the compiler's benchmarks, made of the benchmark kernels. */
 import { loadPad } from '../src/cli/input';
-import { compile } from '../src/frontend';
+import { compile, type Compilation } from '../src/frontend';
 import { buildKernels, type Build } from '../src/runner/build';
 import { LIMITS_WITHOUT_DEVICE } from '../src/runner/gpu';
 import { benchPads, requireClean } from './measure';
@@ -23,9 +23,17 @@ function renamed(file: string, copy: number): string {
   return file.replace(/\w+/g, (word) => (names.has(word) ? `${word}_${copy}` : word));
 }
 
-/** From source to the WGSL of every kernel. */
-export function buildAll(source: string): Build {
-  const build = buildKernels(compile({ source }), { limits: LIMITS_WITHOUT_DEVICE });
-  requireClean(build.diagnostics);
-  return build;
+function build(compilation: Compilation): Build {
+  const result = buildKernels(compilation, { limits: LIMITS_WITHOUT_DEVICE });
+  requireClean(result.diagnostics);
+  return result;
+}
+
+export const buildAll = (source: string): Build => build(compile({ source }));
+
+export function buildLongest(source: string): Build {
+  const compilation = compile({ source });
+  const { kernels } = compilation;
+  const lengths = kernels.map(({ span }, index) => (kernels[index + 1]?.span.start ?? source.length) - span.start);
+  return build({ ...compilation, kernels: [kernels[lengths.indexOf(Math.max(...lengths))]] });
 }

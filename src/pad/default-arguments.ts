@@ -1,7 +1,7 @@
 /** Arguments and buffers for parameters that have none yet, chosen so that an ordinary kernel runs cleanly. */
 import type { Compilation } from '../frontend/compilation';
 import { volume } from '../ir/launch';
-import type { FunctionDefinition } from '../ir/tree';
+import type { FunctionDefinition, Variable } from '../ir/tree';
 import {
   arrayShape,
   isFloating,
@@ -14,12 +14,11 @@ import {
   type Type,
 } from '../ir/types';
 import { IMAGE_DIMENSIONS, type Parameter } from './arguments';
-import { variableIn } from './counted-loop';
-import { visitReachable } from './default-sizes';
 import { fieldsOf } from './elements';
 import type { NDRange } from './ndrange';
 import type { Amount, PadArgument, PadBuffer } from './schema';
 import type { PointerUse } from './survey';
+import type { KernelTraits } from './traits';
 
 /** The launch that the defaults are for. */
 export interface Setting {
@@ -27,6 +26,7 @@ export interface Setting {
   /** The global size as the pad writes it, so that defaults follow its named values. */
   global: Amount[];
   kernel: FunctionDefinition | undefined;
+  traits: KernelTraits;
   typeNamed: Compilation['typeNamed'];
 }
 
@@ -69,10 +69,13 @@ export function defaultValue({ name, type }: Parameter, index: number, setting: 
     return NAMED_INTEGERS.find(([pattern]) => pattern.test(words))?.[1](setting) ?? (isBound ? setting.global[0] : 1);
   };
   if (type.kind === 'scalar') {
-    const uses = usesOf(setting.kernel, index);
+    const variable = setting.kernel?.parameters[index];
+    const isIn = (variables: Set<Variable>): boolean => variable !== undefined && variables.has(variable);
     // `id < width * height` in one dimension: the two together are the global size.
-    const isSide = uses.has('factor') && setting.range.workDim === 1 && sizeOf(type) > 1 && !isFloating(type);
-    const value = isSide ? Math.floor(Math.sqrt(setting.range.globalSize[0])) : valueFor(name, type, uses.has('bound'));
+    const isSide = isIn(setting.traits.factors) && setting.range.workDim === 1 && sizeOf(type) > 1 && !isFloating(type);
+    const value = isSide
+      ? Math.floor(Math.sqrt(setting.range.globalSize[0]))
+      : valueFor(name, type, isIn(setting.traits.bounds));
     return { type: type.name, value };
   }
   const isListed = sizeOf(type) <= MOST_LISTED_FIELDS * 8;
@@ -82,30 +85,6 @@ export function defaultValue({ name, type }: Parameter, index: number, setting: 
     type: typeName(type),
     value: isListed ? fieldsOf(type).map((field) => valueFor(labelOf(field.path), field.type)) : 1,
   };
-}
-
-/** Whether the parameter is compared with a variable, alone (`bound`) or times another parameter (`factor`). */
-function usesOf(kernel: FunctionDefinition | undefined, index: number): Set<'bound' | 'factor'> {
-  const uses = new Set<'bound' | 'factor'>();
-  if (!kernel) return uses;
-  const parameter = kernel.parameters[index];
-  visitReachable(kernel, {
-    expression(node) {
-      if (
-        node.kind !== 'compare' ||
-        !/[<>]/.test(node.operator) ||
-        node.operands.some(({ kind }) => kind === 'constant')
-      )
-        return;
-      for (const operand of node.operands) {
-        if (variableIn(operand) === parameter) uses.add('bound');
-        const factors = operand.kind === 'binary' && operand.operator === '*' ? operand.operands.map(variableIn) : [];
-        if (factors.includes(parameter) && factors.every((factor) => kernel.parameters.includes(factor!)))
-          uses.add('factor');
-      }
-    },
-  });
-  return uses;
 }
 
 /** Rounds to whole elements for each item, so that an index that is off by one is still reported. */
@@ -161,14 +140,8 @@ export function defaultBuffer(pointer: PointerType, use: PointerUse | undefined,
   return buffer;
 }
 
-export function defaultImage({ name, access }: ImageType, { global, kernel }: Setting): PadBuffer {
-  let lanes = 'float';
-  const note = (type: Type): unknown => type.kind === 'vector' && (lanes = type.element.name);
-  if (kernel) {
-    visitReachable(kernel, { expression: (node) => node.kind === 'imageRead' && note(node.type) });
-    if (access === 'write_only')
-      visitReachable(kernel, { statement: (node) => node.kind === 'imageWrite' && note(node.color.type) });
-  }
+export function defaultImage({ name, access }: ImageType, { global, traits }: Setting): PadBuffer {
+  const lanes = traits.colours[access];
   const channelType = lanes === 'uint' ? 'UNSIGNED_INT8' : lanes === 'int' ? 'SIGNED_INT8' : 'UNORM_INT8';
   const [width, height, depth] = [0, 1, 2].map((dimension) =>
     dimension < IMAGE_DIMENSIONS[name] ? (global[dimension] ?? 4) : undefined,

@@ -2,9 +2,8 @@
 import type { KernelSignature } from '../frontend/compilation';
 import type { Size3 } from '../ir/diagnostic';
 import { volume } from '../ir/launch';
-import type { FunctionDefinition, Statement } from '../ir/tree';
+import type { FunctionDefinition } from '../ir/tree';
 import { arrayShape, roundUp, sizeOf } from '../ir/types';
-import { visit, type Visitor } from '../ir/walk';
 import { DEVICE } from './limits';
 
 /** By the number of dimensions. */
@@ -21,28 +20,6 @@ const SIDES = [
 ];
 /** What every WebGPU device has. */
 const SAFE_LOCAL_MEMORY = 16_384;
-
-/** Visits the kernel and, once each, the functions that it reaches. */
-export function visitReachable(kernel: FunctionDefinition, visitor: Visitor): void {
-  const reached = new Set([kernel]);
-  const statement = (node: Statement): void => {
-    if (node.kind === 'call') reached.add(node.callee);
-    visitor.statement?.(node);
-  };
-  for (const { body } of reached) visit(body, { ...visitor, statement });
-}
-
-export function dimensionsUsed(signature: KernelSignature, kernel: FunctionDefinition | undefined): number {
-  let highest = Math.max(0, signature.requiredLocalSize?.findLastIndex((side) => side > 1) ?? 0);
-  if (!kernel) return highest + 1;
-  visitReachable(kernel, {
-    expression(node) {
-      if (node.kind !== 'workItem' || node.dimension.kind !== 'constant' || node.dimension.value > 2) return;
-      highest = Math.max(highest, Number(node.dimension.value));
-    },
-  });
-  return highest + 1;
-}
 
 export function defaultLocalSize(
   signature: KernelSignature,

@@ -14,12 +14,16 @@ import {
   looksDefault,
   type Setting,
 } from './default-arguments';
-import { candidateSides, defaultLocalSize, dimensionsUsed } from './default-sizes';
+import { candidateSides, defaultLocalSize } from './default-sizes';
 import { holdsData, keptArguments } from './kept-arguments';
 import { resolveNDRange, type NDRange } from './ndrange';
 import { attempt } from './planning';
 import { named, type Pad, type PadArgument, type PadBuffer, type PadLaunch } from './schema';
 import { surveyKernel, type Survey } from './survey';
+import { traitsOf } from './traits';
+
+/** The kernel that a launch must fit. */
+type Target = Omit<Setting, 'range' | 'global'> & { signature: KernelSignature };
 
 /** A default launch is shrunk until it runs at once in the simulator. */
 const MOST_DEFAULT_STEPS = 3e7;
@@ -42,7 +46,7 @@ export function reconcile(pad: Pad, compilation: Compilation, previous: KernelSi
   draft.launches = pad.launches.flatMap((launch) => {
     const signature = signatureFor(launch, kernels, previous);
     const before = previous.find(({ name }) => name === launch.kernel);
-    return signature ? [followSignature(draft, launch, signature, before, compilation)] : [];
+    return signature ? [followSignature(draft, launch, targetOf(signature, compilation), before).launch] : [];
   });
   if (pad.launches.length === 0) return addLaunch(pad, compilation, kernels[0].name);
   // An exercise's launches are its task, whatever is pasted over the starter.
@@ -57,9 +61,10 @@ export function reconcile(pad: Pad, compilation: Compilation, previous: KernelSi
 export function addLaunch(pad: Pad, compilation: Compilation, kernelName: string): Pad {
   const signature = compilation.kernels.find(({ name }) => name === kernelName);
   if (!signature) return pad;
-  const kernel = compilation.program?.functions.find(({ name }) => name === kernelName);
-  const workDim = dimensionsUsed(signature, kernel);
-  const localSize = defaultLocalSize(signature, kernel, workDim);
+  const target = targetOf(signature, compilation);
+  const requiredDimensions = 1 + (signature.requiredLocalSize?.findLastIndex((side) => side > 1) ?? 0);
+  const workDim = Math.max(target.traits.dimensions, requiredDimensions);
+  const localSize = defaultLocalSize(signature, target.kernel, workDim);
   const sideName = unusedName('N', pad.values ?? {});
   const launch = {
     kernel: kernelName,
@@ -71,13 +76,10 @@ export function addLaunch(pad: Pad, compilation: Compilation, kernelName: string
   let draft = pad;
   for (const side of candidateSides(workDim, localSize)) {
     draft = { ...pad, values: { ...pad.values, [sideName]: side }, buffers: { ...pad.buffers } };
-    const filled = followSignature(draft, launch, signature, undefined, compilation);
+    const { launch: filled, survey } = followSignature(draft, launch, target, undefined);
     draft.launches = [...pad.launches, filled];
-    const setting = settingOf(draft, filled, signature, compilation);
-    const survey = surveyOf(draft, filled.args, setting);
     const reach = Math.max(0, ...[...(survey?.pointers.values() ?? [])].map((use) => use.reach));
-    if ((survey?.steps ?? 0) * volume(setting.range.globalSize) <= MOST_DEFAULT_STEPS && reach <= MOST_DEFAULT_REACH)
-      break;
+    if ((survey?.steps ?? 0) * side ** workDim <= MOST_DEFAULT_STEPS && reach <= MOST_DEFAULT_REACH) break;
   }
   return draft;
 }
@@ -142,24 +144,24 @@ function unusedName(wanted: string, taken: Record<string, unknown>): string {
 function followSignature(
   draft: Pad,
   launch: PadLaunch,
-  signature: KernelSignature,
+  target: Target,
   before: KernelSignature | undefined,
-  compilation: Compilation,
-): PadLaunch {
+): { launch: PadLaunch; survey?: Survey } {
+  const { signature } = target;
   const { parameters, requiredLocalSize } = signature;
   const next = { ...launch, kernel: signature.name };
   if (requiredLocalSize && `${requiredLocalSize}` !== `${before?.requiredLocalSize}` && (before || !launch.local)) {
     next.local = requiredLocalSize.slice(0, launch.global.length);
   }
-  const setting = settingOf(draft, next, signature, compilation);
-  const kept = keptArguments(draft, launch.args, signature, before, compilation);
+  const setting = settingOf(draft, next, target);
+  const kept = keptArguments(draft, launch.args, signature, before, target);
   // Sizes come first, since how far the kernel reaches into a buffer depends on them.
   const sized = kept.map(
     (arg, index) =>
       arg ??
       (parameterKind(parameters[index].type) === 'value' ? defaultValue(parameters[index], index, setting) : undefined),
   );
-  const survey = sized.includes(undefined) ? surveyOf(draft, sized, setting) : undefined;
+  const survey = sized.includes(undefined) || launch.args.length === 0 ? surveyOf(draft, sized, setting) : undefined;
   next.args = parameters.map(({ name, type }, index): PadArgument => {
     if (sized[index]) return sized[index];
     const kind = parameterKind(type);
@@ -170,7 +172,7 @@ function followSignature(
       kind === 'image' ? defaultImage(type as ImageType, setting) : defaultBuffer(type as PointerType, use, setting);
     return { buffer: adopt(draft, name, buffer) };
   });
-  return next;
+  return { launch: next, survey };
 }
 
 /** The name of a buffer for the parameter: one that the pad has under that name, if it is of the same kind, or a new one. */
@@ -184,20 +186,14 @@ function adopt(draft: Pad, wanted: string, buffer: PadBuffer): string {
 
 const valuesOf = (pad: Pad): NamedValues => attempt([], () => resolveValues(pad)) ?? new Map();
 
-function settingOf(
-  pad: Pad,
-  launch: PadLaunch,
-  signature: KernelSignature,
-  { program, typeNamed }: Compilation,
-): Setting {
+function targetOf(signature: KernelSignature, { program, typeNamed }: Compilation): Target {
   const kernel = program?.functions.find(({ name }) => name === signature.name);
-  const range = attempt([], () => resolveNDRange(launch, 0, signature, valuesOf(pad)));
-  return {
-    kernel,
-    typeNamed,
-    range: range ?? ANY_RANGE,
-    global: launch.global.length ? launch.global : ANY_RANGE.globalSize.slice(0, 1),
-  };
+  return { signature, kernel, traits: traitsOf(kernel), typeNamed };
+}
+
+function settingOf(pad: Pad, launch: PadLaunch, target: Target): Setting {
+  const range = attempt([], () => resolveNDRange(launch, 0, target.signature, valuesOf(pad))) ?? ANY_RANGE;
+  return { ...target, range, global: launch.global.length ? launch.global : range.globalSize.slice(0, 1) };
 }
 
 function surveyOf(pad: Pad, args: (PadArgument | undefined)[], { kernel, range }: Setting): Survey | undefined {

@@ -11,11 +11,11 @@ export function keptArguments(
   args: PadArgument[],
   { parameters }: KernelSignature,
   before: KernelSignature | undefined,
-  compilation: Compilation,
+  types: Pick<Compilation, 'typeNamed'>,
 ): (PadArgument | undefined)[] {
   return parameters.map((parameter, index) => {
     const { arg, was } = formerArgument(args, parameters, index, before);
-    return arg && carriedOver(draft, arg, parameter, was, compilation);
+    return arg && carriedOver(draft, arg, parameter, was, types);
   });
 }
 
@@ -43,7 +43,7 @@ function carriedOver(
   arg: PadArgument,
   { name, type }: Parameter,
   was: Parameter | undefined,
-  { typeNamed }: Compilation,
+  { typeNamed }: Pick<Compilation, 'typeNamed'>,
 ): PadArgument | undefined {
   // A wrong argument for an unchanged parameter is the user's own, and the launch rules explain it.
   if (was && was.name === name && typeName(was.type) === typeName(type)) return arg;

@@ -60,7 +60,10 @@ function compileFill(pad: Pad, buffer: BufferLayout, expression: string, what: s
   const asWritten = compileKernel(pad, buffer, text);
   if (asWritten.program) return asWritten.program;
   const { code, message } = asWritten.diagnostics.find(({ severity }) => severity === 'error')!;
-  fail(code === 'limit' ? code : 'invalid-pad', `${what}, \`${expression}\`, is not an OpenCL C expression in \`int i\`. ${message}`);
+  fail(
+    code === 'limit' ? code : 'invalid-pad',
+    `${what}, \`${expression}\`, is not an OpenCL C expression in \`int i\`. ${message}`,
+  );
 }
 
 /** The expression has a function to itself, so it can name nothing but `i`. Only a struct needs the pad's source. */
