@@ -82,6 +82,7 @@ test('links, broken links and examples leave drafts alone', async () => {
     .getByRole('dialog')
     .getByRole('button', { name: /Reverse within a group/ })
     .click();
+  await button(page, 'Back to From a link').waitFor();
   await page.reload();
   expect(await field(page, 'Title of the pad').inputValue()).toBe('Reverse within a group');
   expect(await draftNames(page)).toEqual(['From a link', 'My work']);

@@ -2,11 +2,10 @@ import { Trash2, Undo2 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Button, Dialog, EmptyState, IconButton } from '../controls';
 import { padName } from '../files/padFiles';
-import { notify } from '../store';
 import { reportFault } from '../store/faults';
-import { openDraft, useSaving } from './autosave';
+import { openDraftById, useSaving } from './autosave';
 import './drafts.css';
-import { deleteDraft, listDrafts, padOf, readDraft, type DraftSummary } from './storage';
+import { deleteDraft, listDrafts, padOf, type DraftSummary } from './storage';
 
 const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
@@ -26,10 +25,7 @@ function DraftRow({ draft, onOpened }: { draft: DraftSummary; onOpened: () => vo
 
   async function open(): Promise<void> {
     onOpened();
-    if (isOpen) return;
-    const whole = await readDraft(draft.id);
-    if (whole) openDraft(whole);
-    else notify('info', 'Another tab has deleted that draft.');
+    if (!isOpen) await openDraftById(draft.id);
   }
 
   return (

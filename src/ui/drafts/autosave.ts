@@ -17,7 +17,14 @@ interface TabMemory {
   origin?: string;
 }
 
-export const useSaving = create<{ status: 'unedited' | 'saving' | 'saved' | 'failed'; draft?: string }>(() => ({
+interface Saving {
+  status: 'unedited' | 'saving' | 'saved' | 'failed';
+  draft?: string;
+  /** The draft that an example, a lesson or a link took the place of. */
+  left?: { id: string; name: string };
+}
+
+export const useSaving = create<Saving>(() => ({
   status: 'unedited',
 }));
 
@@ -29,8 +36,9 @@ let writing: Promise<void> | undefined;
 export function startAutosave(): void {
   useStore.subscribe(({ pad, opening }, before) => {
     if (opening !== before.opening) {
-      if (useSaving.getState().status === 'failed') offerRescue(before.pad);
-      useSaving.setState({ status: 'unedited' }, true);
+      const { status, draft, left } = useSaving.getState();
+      if (status === 'failed') offerRescue(before.pad);
+      useSaving.setState({ status: 'unedited', left: draft ? { id: draft, name: padName(before.pad) } : left }, true);
       rememberInTab({ pad, origin: opening.origin });
     } else if (pad !== before.pad) saveNow();
   });
@@ -100,12 +108,19 @@ function rememberInTab({ pad, ...rest }: TabMemory): void {
   }
 }
 
-export function openDraft(draft: Draft, view?: OpenOptions['view']): void {
+function openDraft(draft: Draft, view?: OpenOptions['view']): void {
   const { id, revision, origin } = draft.summary;
   openPad(padOf(draft), { origin, view });
   const { opening, pad } = useStore.getState();
   revisions.set(opening, { id, revision, buffers: pad.buffers });
   markSaved(id);
+}
+
+export async function openDraftById(id: string): Promise<void> {
+  await writing;
+  const draft = await readDraft(id);
+  if (draft) openDraft(draft);
+  else notify('info', 'That draft has been deleted.');
 }
 
 async function latestDraft(origin?: string): Promise<Draft | undefined> {

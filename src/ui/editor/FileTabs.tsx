@@ -4,7 +4,8 @@ import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { MAIN_FILE } from '../../ir/diagnostic';
 import { IconButton, NamePrompt } from '../controls';
-import { notify, setText, showFile, textOf, updatePad, useStore } from '../store';
+import { setText, showFile, textOf, updatePadUndoably, useStore } from '../store';
+import { without } from '../store/pad';
 import { SourceEditor } from './SourceEditor';
 
 /** Radix makes element ids of these, so they cannot be the user's names. */
@@ -18,12 +19,8 @@ function addHeader(name: string): string | void {
 }
 
 function removeHeader(name: string): void {
-  const { pad, opening } = useStore.getState();
-  const { [name]: text, ...headers } = pad.headers!;
   showFile(MAIN_FILE);
-  updatePad(() => ({ ...pad, headers }));
-  const perform = (): unknown => useStore.getState().opening === opening && setText(name, text);
-  notify('info', `Removed \`${name}\`.`, { label: 'Undo', perform });
+  updatePadUndoably(`Removed \`${name}\`.`, (pad) => ({ ...pad, headers: without(pad.headers, name) }));
 }
 
 /** The editor, under a tab for the source and one for each header. */

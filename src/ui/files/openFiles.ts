@@ -3,8 +3,9 @@ import { fail } from '../../ir/diagnostic';
 import { parseJson, parsePad } from '../../pad/file';
 import { checkLimit, PAD_LIMITS } from '../../pad/limits';
 import type { Pad } from '../../pad/schema';
+import { counted } from '../../pad/words';
 import { saveNow } from '../drafts/autosave';
-import { notify, openPad, setText, showFile, textOf, useStore } from '../store';
+import { notify, openPad, updatePadUndoably } from '../store';
 import { diagnosticOf } from '../../runner/faults';
 import { plainText } from '../store/pad';
 import { EMPTY_PAD } from '../store/state';
@@ -40,16 +41,9 @@ function padFrom(main: TextFile, files: TextFile[]): Pad {
   });
 }
 
-function addHeaders(headers: TextFile[]): void {
-  for (const { name, text } of headers) {
-    const { pad, opening } = useStore.getState();
-    const old = textOf(pad, name);
-    setText(name, text);
-    showFile(name);
-    if (old === undefined || old === text) continue;
-    const perform = (): unknown => useStore.getState().opening === opening && setText(name, old);
-    notify('info', `Replaced \`${name}\`.`, { label: 'Undo', perform });
-  }
+function withHeaders(pad: Pad, files: TextFile[]): Pad {
+  if (files.length === 0) return pad;
+  return { ...pad, headers: { ...pad.headers, ...Object.fromEntries(files.map(({ name, text }) => [name, text])) } };
 }
 
 /** Headers alone join the open pad. Anything else makes a new draft, and further sources become its headers. */
@@ -57,11 +51,13 @@ export async function openFiles(picked: File[]): Promise<void> {
   try {
     const files = await Promise.all(picked.map(read));
     const main = files.find(isPad) ?? files.find((file) => !isHeader(file));
-    if (!main) return addHeaders(files);
+    if (!main)
+      return updatePadUndoably(`Added ${counted(files.length, 'header')} to this pad.`, (pad) =>
+        withHeaders(pad, files),
+      );
     const pad = padFrom(main, files);
     const others = files.filter((file) => !isPad(file) && file.text !== pad.source);
-    const headers = { ...pad.headers, ...Object.fromEntries(others.map(({ name, text }) => [name, text])) };
-    openPad(others.length > 0 ? { ...pad, headers } : pad);
+    openPad(withHeaders(pad, others));
     saveNow();
   } catch (error) {
     notify('error', diagnosticOf(error).message);

@@ -2,9 +2,9 @@ import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { named, type Amount } from '../../pad/schema';
 import { Button, Field, IconButton, NamePrompt, TextField } from '../controls';
-import { updatePad, useStore } from '../store';
+import { updatePad, updatePadUndoably, useStore } from '../store';
+import { without } from '../store/pad';
 import { AmountField } from './AmountField';
-import { without } from './edits';
 
 function setValue(name: string, amount: Amount): void {
   updatePad((pad) => ({ ...pad, values: { ...pad.values, [name]: amount } }));
@@ -16,7 +16,8 @@ function addValue(name: string): string | void {
   setValue(name, 256);
 }
 
-const removeValue = (name: string): void => updatePad((pad) => ({ ...pad, values: without(pad.values ?? {}, name) }));
+const removeValue = (name: string): void =>
+  updatePadUndoably(`Removed the value \`${name}\`.`, (pad) => ({ ...pad, values: without(pad.values, name) }));
 
 /** What all launches share: named values and build options. */
 export function BuildSettings(): ReactNode {

@@ -1,7 +1,8 @@
 /** The launch panel's changes to the pad. */
 import { named, type Pad, type PadArgument, type PadBuffer, type PadLaunch } from '../../pad/schema';
-import { updatePad, useStore } from '../store';
+import { updatePad, updatePadUndoably, useStore } from '../store';
 import { reportFault } from '../store/faults';
+import { without } from '../store/pad';
 import { compilerWorker } from '../workers/engines';
 
 export function changeLaunch(index: number, change: Partial<PadLaunch>): void {
@@ -16,12 +17,8 @@ export function changeBuffer(name: string, change: Partial<PadBuffer>): void {
   updatePad((pad) => ({ ...pad, buffers: { ...pad.buffers, [name]: { ...named(pad.buffers, name)!, ...change } } }));
 }
 
-export function without<Item>(items: Record<string, Item>, name: string): Record<string, Item> {
-  return Object.fromEntries(Object.entries(items).filter(([other]) => other !== name));
-}
-
 export function removeBuffer(name: string): void {
-  updatePad((pad) => ({
+  updatePadUndoably(`Removed the buffer \`${name}\`.`, (pad) => ({
     ...pad,
     buffers: without(pad.buffers, name),
     expect: pad.expect?.buffers ? { ...pad.expect, buffers: without(pad.expect.buffers, name) } : pad.expect,
@@ -58,7 +55,7 @@ export function changeKernel(index: number, kernel: string): Promise<void> {
 }
 
 export function removeLaunch(index: number): void {
-  updatePad((pad) => ({ ...pad, launches: pad.launches.toSpliced(index, 1) }));
+  updatePadUndoably('Removed the launch.', (pad) => ({ ...pad, launches: pad.launches.toSpliced(index, 1) }));
 }
 
 export function moveLaunch(from: number, to: number): void {

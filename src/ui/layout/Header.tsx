@@ -1,10 +1,13 @@
+import { Undo2 } from 'lucide-react';
 import { lazy, useEffect, type ReactNode } from 'react';
+import { Button } from '../controls';
 import { DevicePanel } from '../device/DevicePanel';
-import { useSaving } from '../drafts/autosave';
+import { openDraftById, useSaving } from '../drafts/autosave';
 import { FileMenu } from '../files/FileMenu';
 import { padName } from '../files/padFiles';
 import { ShareDialog } from '../share/ShareDialog';
 import { updatePad, useStore } from '../store';
+import { reportFault } from '../store/faults';
 import { Guarded } from './Guarded';
 import { RunButton } from './RunButton';
 import { SettingsPanel } from './SettingsPanel';
@@ -15,7 +18,7 @@ const LessonsMenu = lazy(async () => ({ default: (await import('../lessons/Lesso
 function Title(): ReactNode {
   const title = useStore(({ pad }) => pad.title ?? '');
   const name = useStore(({ pad }) => padName(pad));
-  const { status, draft } = useSaving();
+  const { status, draft, left } = useSaving();
   useEffect(() => {
     document.title = `${name} · Kernelpad`;
   }, [name]);
@@ -31,6 +34,17 @@ function Title(): ReactNode {
       <span className={status === 'failed' ? 'badge error' : 'muted'} data-saving={status}>
         {status === 'failed' ? 'Not saved' : draft && 'Draft saved'}
       </span>
+      {status === 'unedited' && left && (
+        <Button
+          small
+          variant="quiet"
+          className="back-to-draft"
+          icon={Undo2}
+          onClick={() => openDraftById(left.id).catch(reportFault)}
+        >
+          <span>Back to {left.name}</span>
+        </Button>
+      )}
     </div>
   );
 }

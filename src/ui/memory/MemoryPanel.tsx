@@ -8,6 +8,7 @@ import { useAnswer } from '../workers/useAnswer';
 
 import './memory.css';
 import { changeView } from './playback';
+import type { Recording } from './recording';
 import { Replay } from './Replay';
 import { useOpeningKey, useSettledPad } from './settledPad';
 
@@ -32,6 +33,11 @@ function Recorder(): ReactNode {
   }, [pad, mustAsk, launch, x, y, z]);
   const { result, fault, isPending } = useAnswer(recorderWorker, question);
 
+  const latest = result && 'trace' in result ? result : undefined;
+  // It stays through half-typed code, and with it what is watched and how it plays.
+  const [recording, keep] = useState<Recording>();
+  if (latest && latest !== recording) keep(latest);
+
   if (mustAsk) {
     return (
       <EmptyState>
@@ -40,9 +46,12 @@ function Recorder(): ReactNode {
       </EmptyState>
     );
   }
-  if (result && 'trace' in result) return <Replay recording={result} isCurrent={isLatest && !isPending} />;
+  if (recording && !fault)
+    return (
+      <Replay recording={recording} isCurrent={latest === recording && isLatest && !isPending} isBlocked={!latest} />
+    );
   if (!result && !fault) return <EmptyState>Recording the work-group…</EmptyState>;
-  const obstacle = fault ?? result?.obstacle;
+  const obstacle = fault ?? (result && 'obstacle' in result ? result.obstacle : undefined);
   return (
     <EmptyState>
       <strong>{obstacle ? 'There is no run to show yet.' : 'Add a launch to see its memory.'}</strong>

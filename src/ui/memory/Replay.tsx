@@ -39,8 +39,15 @@ function actionOfKey(
   return undefined;
 }
 
-/** `isCurrent` is false while a newer recording is being made. */
-export function Replay({ recording, isCurrent }: { recording: Recording; isCurrent: boolean }): ReactNode {
+interface ReplayProps {
+  recording: Recording;
+  /** False once the pad or the chosen group has changed. */
+  isCurrent: boolean;
+  /** Whether an error stands in the way of a newer recording. */
+  isBlocked: boolean;
+}
+
+export function Replay({ recording, isCurrent, isBlocked }: ReplayProps): ReactNode {
   const { trace } = recording;
   const view = useStore((state) => state.view);
   const moment = useStore((state) => state.moment);
@@ -138,6 +145,7 @@ export function Replay({ recording, isCurrent }: { recording: Recording; isCurre
         <p className="memory-warning">Earlier groups were left out, so what they write is missing here.</p>
       )}
       <div className="memory-stage">
+        {isBlocked && <p className="memory-warning obstacle">The pad does not run now. This is its last recording.</p>}
         <div className="memory-figure">
           <MemoryCanvas
             {...{ trace, step, colouring, watched, emphasis, selected }}

@@ -77,7 +77,7 @@ export function Transport(props: TransportProps): ReactNode {
       <Button
         small
         variant="quiet"
-        className="memory-speed"
+        className="memory-speed memory-optional"
         title="Speed"
         aria-label={`Speed ${speed}×`}
         onClick={() => setSpeed(SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length])}

@@ -19,8 +19,8 @@ interface WatchMenuProps {
 export function WatchMenu({ trace, watchedNames, onWatch }: WatchMenuProps): ReactNode {
   const names = new Set(trace.regions.filter(canWatch).map(({ name }) => name));
   const trigger = (
-    <Button small icon={Eye} disabled={names.size === 0}>
-      Watch
+    <Button small icon={Eye} aria-label="Watch" disabled={names.size === 0}>
+      <span className="memory-optional">Watch</span>
     </Button>
   );
   return (

@@ -23,6 +23,9 @@ export interface Scene {
 
 /** In rem. Smaller text is not worth reading. */
 const SMALLEST_TEXT = 0.5;
+/** In pixels. A smaller cell, or work-item, is a plain square of colour. */
+const SMALLEST_DETAILED_SIDE = 12;
+const SMALLEST_SHAPED_SIDE = 4;
 const FADED = 0.22;
 
 /** A cell's side: its pitch, less the gap between cells. */
@@ -81,14 +84,16 @@ class CellPainter {
   private readonly read: (event: number) => Content;
   private readonly hatching: CanvasPattern;
   private readonly itemCount: number;
+  /** What the context is set to. Setting either anew for each cell is slow. */
   private font = '';
+  private fill: string | CanvasPattern = '';
 
   constructor(
     private readonly context: CanvasRenderingContext2D,
     private readonly scene: Scene,
   ) {
     this.read = contentReader(scene.trace);
-    this.hatching = hatchingOf(context, scene.palette.line, scene.layout.rem);
+    this.hatching = hatchingOf(context, `${scene.palette.muted}80`, scene.layout.rem);
     this.itemCount = volume(scene.trace.localSize);
   }
 
@@ -115,14 +120,16 @@ class CellPainter {
     const origin = originAt(trace, block.ids[slot], step);
     const content = this.read(origin);
     const side = sideOf(block.pitch);
-    const { fill, text } = this.lookOf(region, index, origin, content);
+    const { fill, text: shown } = this.lookOf(region, index, origin, content);
     if (fill) this.fillSquare(x, y, side, fill);
     if (typeof content === 'string') this.fillSquare(x, y, side, this.hatching);
-    if (!fill && side >= 12) {
+    if (side < SMALLEST_DETAILED_SIDE) return;
+    if (!fill) {
       traceSquare(this.context, x, y, side - 1);
       this.stroke(palette.line, 1);
     }
 
+    const text = shown === undefined || shown === '?' ? shown : shortText(shown);
     const isIndexed = !block.axes && block.pitch >= INDEXED_PITCH * layout.rem && region.space !== 'private';
     const label = isIndexed ? indexLabel(region, index) : '';
     const fitted = (content: string, share: number): number => Math.min(side * share, (side * 1.5) / content.length);
@@ -155,25 +162,28 @@ class CellPainter {
   }
 
   /** Colour never stands alone: the cell's text says the same thing. */
-  private lookOf(region: Region, index: number, origin: number, content: Content): { fill?: string; text?: string } {
+  private lookOf(
+    region: Region,
+    index: number,
+    origin: number,
+    content: Content,
+  ): { fill?: string; text?: Scalar | '?' } {
     const { trace, palette, colouring } = this.scene;
     if (colouring === 'bank' && region.space === 'local') {
       const bank = bankOf(offsetOf(region, index));
-      return { fill: palette.nth(bank, BANKS), text: `${bank}` };
+      return { fill: palette.nth(bank, BANKS), text: bank };
     }
     if (content === 'never-written') return {};
     if (colouring === 'writer') {
       const writer = trace.events.item[origin];
-      return writer === NONE
-        ? { fill: palette.plain }
-        : { fill: palette.nth(writer, this.itemCount), text: `${writer}` };
+      return writer === NONE ? { fill: palette.plain } : { fill: palette.nth(writer, this.itemCount), text: writer };
     }
     const { ramp, soft } = palette[region.space];
     if (content === 'garbage') return { fill: soft, text: '?' };
 
     const { low, high } = rangeOf(trace, region);
     const share = high > low ? (Number(content) - low) / (high - low) : 0.3;
-    return { fill: ramp[Math.round(share * (ramp.length - 1))] ?? soft, text: shortText(content) };
+    return { fill: ramp[Math.round(share * (ramp.length - 1))] ?? soft, text: content };
   }
 
   /** Each status has a shape of its own: a disc, a ring, a block against a bar, a cross. */
@@ -183,6 +193,10 @@ class CellPainter {
     const side = sideOf(pitch);
     const own = colouring === 'writer' ? palette.nth(item, this.itemCount) : undefined;
     const { strong, soft } = palette.private;
+    if (side < SMALLEST_SHAPED_SIDE) {
+      const fills = { active: own ?? strong, idle: soft, waiting: palette.private.ramp[12], left: palette.plain };
+      return this.fillSquare(x, y, side, fills[status]);
+    }
     context.beginPath();
     if (status === 'left') {
       const reach = side * 0.16;
@@ -195,13 +209,13 @@ class CellPainter {
     if (status === 'waiting') {
       const bar = Math.max(1, Math.round(side * 0.11));
       context.roundRect(x - side * 0.44, y - side * 0.44, side * 0.88, side * 0.94, [side * 0.44, side * 0.44, 0, 0]);
-      context.fillStyle = own ?? palette.private.ramp[8];
+      this.fillWith(own ?? palette.private.ramp[8]);
       context.fill();
-      context.fillStyle = palette.text;
+      this.fillWith(palette.text);
       context.fillRect(x - pitch / 2, y + side / 2 - bar, pitch, bar);
     } else {
       context.arc(x, y, side * 0.45, 0, 2 * Math.PI);
-      context.fillStyle = status === 'active' ? (own ?? strong) : soft;
+      this.fillWith(status === 'active' ? (own ?? strong) : soft);
       context.fill();
       if (side >= 8 && (own || status === 'idle')) this.stroke(own && status === 'idle' ? own : strong, 1.25);
     }
@@ -212,10 +226,15 @@ class CellPainter {
 
   private fillSquare(x: number, y: number, side: number, fill: string | CanvasPattern): void {
     const { context } = this;
-    context.fillStyle = fill;
-    if (side < 12) return context.fillRect(Math.round(x - side / 2), Math.round(y - side / 2), side, side);
+    this.fillWith(fill);
+    if (side < SMALLEST_DETAILED_SIDE)
+      return context.fillRect(Math.round(x - side / 2), Math.round(y - side / 2), side, side);
     traceSquare(context, x, y, side);
     context.fill();
+  }
+
+  private fillWith(fill: string | CanvasPattern): void {
+    if (fill !== this.fill) this.context.fillStyle = this.fill = fill;
   }
 
   private stroke(colour: string, width: number): void {
@@ -228,7 +247,7 @@ class CellPainter {
     if (size < SMALLEST_TEXT * this.scene.layout.rem) return;
     const font = `${weight} ${Math.floor(size)}px ${this.scene.palette.font}`;
     if (font !== this.font) this.context.font = this.font = font;
-    this.context.fillStyle = colour;
+    this.fillWith(colour);
     this.context.fillText(text, x, y);
   }
 }

@@ -31,7 +31,7 @@ type Arrangement = 'down' | 'across' | 'flow';
 /** These are in rem. */
 const LARGEST_PITCH = 3.4;
 const LEGIBLE_PITCH = 1.2;
-const SMALLEST_PITCH = 0.2;
+
 const MARGIN = 0.7;
 const TITLE_WIDTH = 5.6;
 const TITLE_HEIGHT = 1.5;
@@ -46,6 +46,8 @@ export const INDEXED_PITCH = 2.1;
 
 /** In a square group no columns line up, so all else gives way a little to local memory. */
 const PLANAR_SHARE = 0.66;
+/** In pixels. */
+const SMALLEST_PITCH = 2;
 const WRAPS = [64, 32, 16, 128, 256];
 /** How much larger the cells must get for a later choice to displace an earlier one. */
 const WORTHWHILE_GAIN = { line: 1.25, square: 1.1 };
@@ -113,15 +115,17 @@ class Placer {
   smallestPitch(): number {
     const { width, height, rem } = this.room;
     const slots = this.bands.flat().reduce((count, grid) => count + grid.slots.length, 0);
-    return Math.max(SMALLEST_PITCH * rem, Math.min(0.4 * Math.sqrt((width * height) / slots), LEGIBLE_PITCH * rem));
+    return Math.max(SMALLEST_PITCH, Math.min(0.4 * Math.sqrt((width * height) / slots), LEGIBLE_PITCH * rem));
   }
 
+  /** Where not even the smallest fits, a fraction of it that tells how nearly. */
   largestPitch(): number {
-    for (let pitch = Math.floor(LARGEST_PITCH * this.room.rem); pitch > 1; pitch--) {
+    for (let pitch = Math.floor(LARGEST_PITCH * this.room.rem); ; pitch--) {
       const { width, height } = this.place(pitch, 0);
-      if (width <= this.room.width && height <= this.room.height) return pitch;
+      const fit = Math.min(this.room.width / width, this.room.height / height);
+      if (fit >= 1) return pitch;
+      if (pitch <= SMALLEST_PITCH) return pitch * fit;
     }
-    return 1;
   }
 
   /** Spreads the bands into any room that is left, and centres the whole. */
@@ -185,7 +189,10 @@ class Placer {
     const { rem } = this.room;
     const pitchOf = ({ slots, region }: Grid): number => {
       const share = this.trace.regions[region]?.space === 'local' ? 1 : this.otherShare;
-      return Math.max(2, Math.round(usualPitch * Math.min(share, Math.sqrt(this.usualSlots / slots.length))));
+      return Math.max(
+        SMALLEST_PITCH,
+        Math.round(usualPitch * Math.min(share, Math.sqrt(this.usualSlots / slots.length))),
+      );
     };
     const gutterOf = (grid: Grid): number => {
       if (!hasRowLabels(grid, pitchOf(grid), rem)) return 0;

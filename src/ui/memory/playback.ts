@@ -1,5 +1,5 @@
 /** Stepping and playing through a recording. */
-import { useEffect, useState } from 'react';
+import { useCallback, useEffect, useState } from 'react';
 import { isAtBreakpoint, isBarrierStep, lastStep, seek } from '../../sim/trace/steps';
 import type { Trace } from '../../sim/trace/trace';
 import { setView, useStore, type PageState } from '../store';
@@ -40,16 +40,22 @@ export function usePlayback(trace: Trace, step: number): Playback {
   const [speed, setSpeed] = useState(1);
   const [playing, setPlaying] = useState<Direction>();
 
+  const advance = useCallback(
+    (direction: Direction) => {
+      const next = following(trace, step, direction, stride);
+      changeView({ step: next });
+      const stops =
+        next === 0 || next === lastStep(trace) || isAtBreakpoint(trace, next, useStore.getState().breakpoints);
+      setPlaying(stops ? undefined : direction);
+    },
+    [trace, step, stride],
+  );
+
   useEffect(() => {
     if (!playing) return;
-    const timer = setTimeout(() => {
-      const next = following(trace, step, playing, stride);
-      changeView({ step: next });
-      const isAtEnd = next === 0 || next === lastStep(trace);
-      if (isAtEnd || isAtBreakpoint(trace, next, useStore.getState().breakpoints)) setPlaying(undefined);
-    }, STEP_MILLISECONDS / speed);
+    const timer = setTimeout(() => advance(playing), STEP_MILLISECONDS / speed);
     return () => clearTimeout(timer);
-  }, [trace, step, playing, stride, speed]);
+  }, [advance, playing, speed]);
 
   function goTo(target: number): void {
     setPlaying(undefined);
@@ -59,7 +65,8 @@ export function usePlayback(trace: Trace, step: number): Playback {
   function toggle(direction: Direction): void {
     if (playing === direction) return setPlaying(undefined);
     const [start, end] = direction === 1 ? [0, lastStep(trace)] : [lastStep(trace), 0];
-    if (step === end) changeView({ step: start });
+    if (step !== end) return advance(direction);
+    changeView({ step: start });
     setPlaying(direction);
   }
 

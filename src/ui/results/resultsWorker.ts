@@ -18,7 +18,7 @@ export function useWorkerAnswer<Answer>(request: (api: Remote<ResultsApi>) => Pr
       .then(async () => {
         if (isWanted) setAnswer(await resultsWorker.call(request));
       })
-      .catch((error: Error) => notify('error', `The results could not be drawn. ${error.message}`));
+      .catch((error: Error) => void notify('error', `The results could not be drawn. ${error.message}`));
     return () => {
       isWanted = false;
     };

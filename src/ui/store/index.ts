@@ -4,4 +4,5 @@ export { runPad, stopRun } from './run';
 export { changeSettings, useSettings, useTheme } from './settings';
 export { sameExperiment } from './staleness';
 export { useStore, type PageState, type Run, type Tab } from './state';
+export { updatePadUndoably } from './undoable';
 export * from './view';

@@ -16,9 +16,10 @@ export function dismiss(notice: Notice): void {
   useNotices.setState(({ notices }) => ({ notices: notices.filter((other) => other !== notice) }));
 }
 
-export function notify(kind: Notice['kind'], text: string, action?: Notice['action']): void {
+export function notify(kind: Notice['kind'], text: string, action?: Notice['action']): Notice {
   const notice = { kind, text, action };
   const stays = (other: Notice): boolean => other.text !== text && other.kind === 'error';
   useNotices.setState(({ notices }) => ({ notices: [...notices.filter(stays), notice] }));
   if (kind === 'info') setTimeout(() => dismiss(notice), INFO_MILLISECONDS);
+  return notice;
 }

@@ -41,6 +41,10 @@ export function updatePad(change: (pad: Pad) => Pad): void {
   useStore.setState(({ pad }) => ({ pad: change(pad) }));
 }
 
+export function without<Item>(items: Record<string, Item> | undefined, name: string): Record<string, Item> {
+  return Object.fromEntries(Object.entries(items ?? {}).filter(([other]) => other !== name));
+}
+
 export const textOf = (pad: Pad, file: string): string | undefined =>
   file === MAIN_FILE ? pad.source : named(pad.headers, file);
 

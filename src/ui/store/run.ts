@@ -37,7 +37,7 @@ export async function runIfLight(): Promise<void> {
   const { signal } = current;
   const { estimate } = await inspected();
   if (signal.aborted || estimate?.isHeavy) return;
-  await (estimate?.isBounded === false ? start((session) => session.runSimulatorFirst()) : runPad());
+  await (estimate?.isBounded ? runPad() : start((session) => session.runSimulatorFirst()));
 }
 
 export function abandonRun(): void {

@@ -1,0 +1,97 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import Papa from 'papaparse';
+import { afterAll, expect, test } from 'vitest';
+import { parsePad } from '../../src/pad/file';
+import { encodeLink } from '../../src/pad/link';
+
+const COMMAND = join(import.meta.dirname, '../../bin/kernelpad.js');
+const folder = mkdtempSync(join(tmpdir(), 'kernelpad-mark-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const mark = (...args) => spawnSync(process.execPath, [COMMAND, 'mark', ...args], { cwd: folder, encoding: 'utf8' });
+
+function save(name, text) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), text);
+}
+
+const kernel = (body) =>
+  `kernel void reverse(global const int *in, global int *out)\n{\nint g = get_global_id(0), l = get_local_id(0);\n${body}\n}\n`;
+const RIGHT = kernel('out[g] = in[g - l + get_local_size(0) - 1 - l];');
+const GREEDY = RIGHT.replace('= in', '= in[g] - in[g] + in');
+
+/** The manual's own example. */
+const EXERCISE = /```json\n([^]*?)```/.exec(readFileSync('docs/teaching.md', 'utf8'))[1];
+save('reverse.json', EXERCISE);
+save('starter.cl', kernel(''));
+
+test('a bad or endless submission fails alone, and a BOM and CRLF do no harm', () => {
+  save('class/1-endless.cl', kernel('while (in[g] >= 0) out[g] = 1;'));
+  save('class/2-broken.cl', kernel('out[g] = ;'));
+  save('class/3-empty.cl', '');
+  save('class/4-one-size.cl', kernel('out[g] = in[g - l + 15 - l % 16];'));
+  save('class/5-includes.cl', '#include "6-windows.CL"');
+  save('class/6-windows.CL', `\uFEFF${RIGHT.replaceAll('\n', '\r\n')}`);
+  save('class/7/greedy.cl', GREEDY);
+  save('class/._6-windows.cl', '\0\x05');
+  save('class/readme.txt', 'not a submission');
+  mkdirSync(join(folder, 'class/8-folder.cl'));
+  const { status, stdout } = mark('reverse.json', 'class', '--json');
+  const reports = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const summary = reports.map(({ file, ok, cases, diagnostics }) => [
+    file,
+    ok,
+    ...[...cases.map((entry) => entry.diagnostics), diagnostics].flatMap((list) => list[0]?.code ?? []),
+  ]);
+  expect(summary).toEqual([
+    ['1-endless.cl', false, 'step-limit', 'not-run'],
+    ['2-broken.cl', false, 'syntax', 'syntax'],
+    ['3-empty.cl', false, 'CL_INVALID_KERNEL_NAME', 'CL_INVALID_KERNEL_NAME'],
+    ['4-one-size.cl', false, 'wrong-result'],
+    ['5-includes.cl', false, expect.any(String), expect.any(String)],
+    ['6-windows.CL', true],
+    [join('7', 'greedy.cl'), false, 'over-budget', 'over-budget'],
+    ['8-folder.cl', false, 'unreadable-file'],
+  ]);
+  expect(reports[6].cases[1]).toMatchObject({
+    name: 'large groups',
+    budgets: { globalReadsPerItem: { used: 3, limit: 1 } },
+  });
+  expect(status).toBe(1);
+});
+
+test('no file name becomes a formula in the CSV', () => {
+  const names = [' =1+1.cl', '+1.cl', '-1.cl', '=SUM(1,2)\n"x".cl', '@a.cl'];
+  for (const name of names) save(`formulas/${name}`, name[0] === '@' ? GREEDY : RIGHT);
+  const { data } = Papa.parse(mark('reverse.json', 'formulas', '--csv').stdout, { header: true, skipEmptyLines: true });
+  expect(data.map(({ file }) => file)).toEqual(names.map((name) => `'${name}`));
+  expect(data.slice(3)).toMatchObject([
+    { result: 'pass', 'cases passed': '2', cases: '2', code: '' },
+    { result: 'fail', 'cases passed': '0', code: 'over-budget' },
+  ]);
+});
+
+test('the exercise may be a link, and the report reads as text', () => {
+  save('good/ada.cl', RIGHT);
+  const link = `https://example.org/${encodeLink(parsePad(JSON.parse(EXERCISE), () => ''))}`;
+  expect(mark(link, 'good')).toMatchObject({
+    status: 0,
+    stdout: 'pass  ada.cl (2 of 2 cases)\n\n1 of 1 file passed.\n',
+  });
+});
+
+test('an exercise or a folder that cannot be used is a wrong call', () => {
+  save('aimless.json', JSON.stringify({ ...JSON.parse(EXERCISE), expect: undefined }));
+  expect(mark('aimless.json', '.')).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining('expects no result'),
+  });
+  expect(mark('reverse.json', 'nowhere')).toMatchObject({ status: 2, stderr: expect.stringContaining('`nowhere`') });
+});
