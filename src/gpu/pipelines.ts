@@ -10,6 +10,9 @@ export interface Pipeline {
 
 const MOST_KEPT = 64;
 
+/** Dawn prints its warnings on standard output, among the command's JSON. On line 1, so that no line moves. */
+const NO_WARNINGS = 'diagnostic(off, chromium.unreachable_code); ';
+
 function bindingType(binding: Binding): GPUBufferBindingType {
   if (binding.kind === 'uniform') return 'uniform';
   return binding.kind === 'status' || ('writable' in binding && binding.writable) ? 'storage' : 'read-only-storage';
@@ -34,7 +37,7 @@ export class Pipelines {
   private async create({ wgsl, entryPoint }: Shader, types: GPUBufferBindingType[]): Promise<Pipeline> {
     const { device } = this;
     device.pushErrorScope('validation');
-    const module = device.createShaderModule({ code: wgsl });
+    const module = device.createShaderModule({ code: NO_WARNINGS + wgsl });
     // An automatic layout would drop the bindings that the kernel does not use.
     const layout = device.createBindGroupLayout({
       entries: types.map((type, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } })),

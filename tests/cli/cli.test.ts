@@ -60,6 +60,19 @@ test.each(['gpu', 'sim'])('run on %s gives one line for each input, in order, wh
   expect(lines()[5].buffers.out.slice(14, 18)).toEqual([1, 0, 31, 30]);
 });
 
+test('code that no path reaches puts nothing but JSON on standard output', () => {
+  const source = `int larger(int a, int b) { if (a > b) return a; else return b; }
+    int digit(int a) { switch (a) { case 0: return 7; default: return 8; } }
+    kernel void k(global int *out) {
+      int i = get_global_id(0);
+      for (;;) { if (i > 1) { out[i] = larger(i, 2); break; } else { out[i] = digit(i); return; } out[i] = -1; }
+    }`;
+  const launches = [{ kernel: 'k', global: [4], args: [{ buffer: 'out' }] }];
+  const pad = save('dead.json', { version: 1, source, buffers: { out: { type: 'int', count: 4 } }, launches });
+  expect(kernelpad(['run', '--json', pad]).lines()).toMatchObject([{ buffers: { out: [7, 8, 2, 3] } }]);
+  expect(kernelpad(['build', '--validate', '--json', save('dead.cl', source)]).lines()).toMatchObject([{ ok: true }]);
+});
+
 test('JSON holds every number exactly, and a large buffer whole', () => {
   const buffers = {
     f: { type: 'float', count: 5, init: ['NaN', 'Infinity', '-Infinity', '-0.0', 0.25] },

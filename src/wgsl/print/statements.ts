@@ -53,8 +53,7 @@ export class FunctionPrinter {
       if (declared.join().length <= 70) this.output.line(start + declared.join(', ') + end, span);
       else for (const line of [start, ...declared.map((each) => `  ${each},`), end]) this.output.line(line, span);
       // WGSL wants a result on every path, even one that C leaves undefined.
-      const last: Statement[] =
-        returnType.kind === 'void' || body.at(-1)?.kind === 'return' ? [] : [{ kind: 'return', span }];
+      const last: Statement[] = returnType.kind === 'void' || endsInReturn(body) ? [] : [{ kind: 'return', span }];
       this.block([...body, ...last], 1, this.definition);
       this.output.line('}', span);
     });
@@ -285,6 +284,11 @@ export class FunctionPrinter {
     );
     output.line('}', span);
   }
+}
+
+function endsInReturn(body: Statement[]): boolean {
+  const last = body.at(-1);
+  return last?.kind === 'if' ? endsInReturn(last.ifTrue) && endsInReturn(last.ifFalse) : last?.kind === 'return';
 }
 
 /** An array in a `let` is copied to memory wherever it is indexed at run time. */
