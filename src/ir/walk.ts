@@ -6,43 +6,79 @@ export interface Mapper {
   place: (place: Place) => Place;
 }
 
+/** The same list where nothing changes. */
+function mapList(list: Expression[], map: Mapper['expression']): Expression[] {
+  let mapped = list;
+  for (let index = 0; index < list.length; index++) {
+    const item = map(list[index]);
+    if (item === list[index]) continue;
+    if (mapped === list) mapped = list.slice();
+    mapped[index] = item;
+  }
+  return mapped;
+}
+
+// The common kinds of node are copied only when a child changes: most passes change little, and copying is their cost.
+
 export function mapPlace(place: Place, map: Mapper): Place {
   switch (place.kind) {
     case 'variable':
       return place;
-    case 'deref':
-      return { ...place, pointer: map.expression(place.pointer) };
-    case 'element':
-      return { ...place, base: map.place(place.base), index: map.expression(place.index) };
+    case 'deref': {
+      const pointer = map.expression(place.pointer);
+      return pointer === place.pointer ? place : { ...place, pointer };
+    }
+    case 'element': {
+      const base = map.place(place.base);
+      const index = map.expression(place.index);
+      return base === place.base && index === place.index ? place : { ...place, base, index };
+    }
     case 'member':
-    case 'lanes':
-      return { ...place, base: map.place(place.base) };
+    case 'lanes': {
+      const base = map.place(place.base);
+      return base === place.base ? place : { ...place, base };
+    }
   }
 }
 
-export function mapExpression(node: Expression, { expression: map, place }: Mapper): Expression {
-  if (isOperation(node)) return { ...node, operands: node.operands.map((operand) => map(operand)) };
+export function mapExpression(node: Expression, { expression: map, place: mapInner }: Mapper): Expression {
+  if (isOperation(node)) {
+    const operands = mapList(node.operands, map);
+    return operands === node.operands ? node : { ...node, operands };
+  }
   switch (node.kind) {
     case 'constant':
     case 'zero':
       return node;
     case 'load':
-    case 'address':
-      return { ...node, place: place(node.place) };
-    case 'offset':
-      return { ...node, pointer: map(node.pointer), index: map(node.index) };
+    case 'address': {
+      const place = mapInner(node.place);
+      return place === node.place ? node : { ...node, place };
+    }
+    case 'offset': {
+      const pointer = map(node.pointer);
+      const index = map(node.index);
+      return pointer === node.pointer && index === node.index ? node : { ...node, pointer, index };
+    }
     case 'difference':
     case 'comparePointers':
-    case 'logical':
-      return { ...node, left: map(node.left), right: map(node.right) };
+    case 'logical': {
+      const left = map(node.left);
+      const right = map(node.right);
+      return left === node.left && right === node.right ? node : { ...node, left, right };
+    }
+    case 'compose': {
+      const parts = mapList(node.parts, map);
+      return parts === node.parts ? node : { ...node, parts };
+    }
+    case 'swizzle': {
+      const vector = map(node.vector);
+      return vector === node.vector ? node : { ...node, vector };
+    }
     case 'cast':
       return { ...node, value: map(node.value) };
     case 'conditional':
       return { ...node, condition: map(node.condition), ifTrue: map(node.ifTrue), ifFalse: map(node.ifFalse) };
-    case 'compose':
-      return { ...node, parts: node.parts.map((part) => map(part)) };
-    case 'swizzle':
-      return { ...node, vector: map(node.vector) };
     case 'workItem':
       return { ...node, dimension: map(node.dimension) };
     case 'imageRead':
@@ -58,12 +94,17 @@ export function mapExpression(node: Expression, { expression: map, place }: Mapp
 }
 
 /** Maps the statement's own expressions and places, but not those of statements inside it. */
-export function mapOperands(node: Statement, { expression: map, place }: Mapper): Statement {
+export function mapOperands(node: Statement, { expression: map, place: mapInner }: Mapper): Statement {
   switch (node.kind) {
-    case 'declare':
-      return { ...node, initial: node.initial && map(node.initial) };
-    case 'store':
-      return { ...node, value: map(node.value), place: place(node.place) };
+    case 'declare': {
+      const initial = node.initial && map(node.initial);
+      return initial === node.initial ? node : { ...node, initial };
+    }
+    case 'store': {
+      const value = map(node.value);
+      const place = mapInner(node.place);
+      return value === node.value && place === node.place ? node : { ...node, value, place };
+    }
     case 'call':
       return { ...node, args: node.args.map((arg) => map(arg)) };
     case 'atomic':
@@ -79,8 +120,10 @@ export function mapOperands(node: Statement, { expression: map, place }: Mapper)
     case 'imageWrite':
       return { ...node, image: map(node.image), coordinate: map(node.coordinate), color: map(node.color) };
     case 'if':
-    case 'loop':
-      return { ...node, condition: map(node.condition) };
+    case 'loop': {
+      const condition = map(node.condition);
+      return condition === node.condition ? node : { ...node, condition };
+    }
     case 'switch':
       return { ...node, value: map(node.value) };
     case 'return':

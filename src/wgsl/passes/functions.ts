@@ -27,7 +27,15 @@ export function functionsOf(entry: FunctionDefinition): FunctionDefinition[] {
 
 /** Replaces each statement, at every depth. A statement's inner ones are replaced before it. */
 export function rewrite(body: Statement[], replace: (statement: Statement) => Statement | Statement[]): Statement[] {
-  return body.flatMap((statement) => replace(mapBodies(statement, (inner) => rewrite(inner, replace))));
+  const rewriteInner = (inner: Statement[]): Statement[] => rewrite(inner, replace);
+  // `flatMap` is several times slower, and every pass comes through here.
+  const result: Statement[] = [];
+  for (const statement of body) {
+    const replaced = replace(mapBodies(statement, rewriteInner));
+    if (Array.isArray(replaced)) for (const part of replaced) result.push(part);
+    else result.push(replaced);
+  }
+  return result;
 }
 
 /** Transforms callees first, so that `transform` sees calls to finished functions. */
