@@ -11,24 +11,25 @@ const gzipKilobytes = (code: string | Uint8Array): number => gzipSync(code).leng
 const kilobytesOf = (files: string[]): number =>
   files.reduce((sum, file) => sum + gzipKilobytes(readFileSync(join(PAGE, file))), 0);
 
-/** The scripts that were asked for by the time of the first result. Requests for `withheld` are never answered. */
+/** The scripts that were asked for by the frame that shows the first value. Requests for `withheld` are never answered. */
 async function scriptsBeforeResult(withheld?: string): Promise<string[]> {
   const [{ preview }, { chromium }] = [await import('vite'), await import('playwright-core')];
   const server = await preview({ configFile: false, build: { outDir: PAGE }, preview: { host: '127.0.0.1', port: 0 } });
   const browser = await chromium.launch({ executablePath: findChromium(), args: ['--enable-unsafe-webgpu'] });
   try {
     const context = await browser.newContext({ serviceWorkers: 'block' });
-    const scripts = new Set<string>();
+    const requests: { file: string; time: number }[] = [];
     await context.route('**/*.js', (route) => {
       const file = new URL(route.request().url()).pathname.slice(1);
       if (file === withheld) return;
-      scripts.add(file);
+      requests.push({ file, time: Date.now() });
       return route.continue();
     });
     const page = await context.newPage();
     await page.goto(server.resolvedUrls!.local[0], { waitUntil: 'commit' });
-    await page.locator('[data-run-state="finished"]').waitFor({ state: 'attached', timeout: 120_000 });
-    return [...scripts];
+    const shown = await page.waitForFunction(() => document.querySelector('[role="gridcell"]') && Date.now());
+    const shownAt = Number(await shown.jsonValue());
+    return [...new Set(requests.filter(({ time }) => time <= shownAt).map(({ file }) => file))];
   } finally {
     await browser.close();
     await server.close();

@@ -8,6 +8,9 @@ import { agreement, execute, runNative } from './native';
 const RUNS = 5;
 /** Oclgrind 21.10 crashes on these with `--uninitialized`. */
 const RACES_ONLY = ['nbody'];
+/** Oclgrind 21.10 clamps only the first component of a vector to scalar bounds, so PoCL gives these results. */
+const CHECKED_ON_POCL = ['blur'];
+const ONCE = { warmUp: 0, samples: 1 };
 
 export async function benchmarkSimulator(selection: Selection): Promise<void> {
   const version = execute(['oclgrind', '--version']).stdout.trim().split('\n')[0];
@@ -17,7 +20,7 @@ export async function benchmarkSimulator(selection: Selection): Promise<void> {
     await measureRow(name, () => {
       const input = loadPad(path);
       const checks = ['--data-races', ...(RACES_ONLY.includes(name) ? [] : ['--uninitialized'])];
-      const native = runNative(input, { warmUp: 0, samples: 1 }, ['oclgrind', '--num-threads', '1', ...checks]);
+      const native = runNative(input, ONCE, ['oclgrind', '--num-threads', '1', ...checks]);
       // Each run compiles the pad afresh, so each pays for generating and warming its JavaScript.
       const outcomes = Array.from({ length: RUNS }, () => runOnSimulator(input.pad));
       requireClean(outcomes[0].diagnostics);
@@ -30,7 +33,9 @@ export async function benchmarkSimulator(selection: Selection): Promise<void> {
         native.medianMs / first,
         typical,
         native.medianMs / typical,
-        agreement([outcomes[0]], native),
+        CHECKED_ON_POCL.includes(name)
+          ? `${agreement([outcomes[0]], runNative(input, ONCE))} with PoCL`
+          : agreement([outcomes[0]], native),
       ];
     });
   }
