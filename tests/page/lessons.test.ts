@@ -150,14 +150,15 @@ test("an embed runs in an iframe on its moment, and leaves the visitor's drafts 
 
   await embed.locator('.source-editor .view-lines').getByText('+=').click();
   await page.keyboard.press('End');
-  await page.keyboard.type(' part[l] *= 2;');
+  await page.keyboard.press('Backspace');
+  await page.keyboard.type(', part[l] *= 2;');
   await button(embed, 'Run').click();
   await embed.locator('[data-run-state="finished"]').waitFor();
   await recorded(embed);
   await press(embed, 'End', 'ArrowDown', 'ArrowDown');
   expect(await selected(embed)).toBe('part[0]: 288');
   await embed.getByRole('tab', { name: 'Results' }).click();
-  await embed.locator('[title="sums[0] = 288"]').waitFor();
+  await embed.getByText('sums[0] is 288, expected 36').waitFor();
   expect(await seriousFindingsIn(page.frames()[1], '.embed')).toEqual([]);
   expect(await stored()).toEqual(before);
 });
