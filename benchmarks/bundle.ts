@@ -2,22 +2,16 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { findChromium } from '../src/cli/chromium';
 import { printHeadings, printRow } from './measure';
-
-const PAGE = process.env.KERNELPAD_PAGE ?? 'dist/page';
+import { PAGE_FOLDER, withPage } from './page';
 
 const gzipKilobytes = (code: string | Uint8Array): number => gzipSync(code).length / 1000;
 const kilobytesOf = (files: string[]): number =>
-  files.reduce((sum, file) => sum + gzipKilobytes(readFileSync(join(PAGE, file))), 0);
+  files.reduce((sum, file) => sum + gzipKilobytes(readFileSync(join(PAGE_FOLDER, file))), 0);
 
 /** The scripts that were asked for by the frame that shows the first value. Requests for `withheld` are never answered. */
-async function scriptsBeforeResult(withheld?: string): Promise<string[]> {
-  const [{ preview }, { chromium }] = [await import('vite'), await import('playwright-core')];
-  const server = await preview({ configFile: false, build: { outDir: PAGE }, preview: { host: '127.0.0.1', port: 0 } });
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ['--enable-unsafe-webgpu'] });
-  try {
-    const context = await browser.newContext({ serviceWorkers: 'block' });
+function scriptsBeforeResult(withheld?: string): Promise<string[]> {
+  return withPage(async (context, url) => {
     const requests: { file: string; time: number }[] = [];
     await context.route('**/*.js', (route) => {
       const file = new URL(route.request().url()).pathname.slice(1);
@@ -26,14 +20,11 @@ async function scriptsBeforeResult(withheld?: string): Promise<string[]> {
       return route.continue();
     });
     const page = await context.newPage();
-    await page.goto(server.resolvedUrls!.local[0], { waitUntil: 'commit' });
+    await page.goto(url, { waitUntil: 'commit' });
     const shown = await page.waitForFunction(() => document.querySelector('[role="gridcell"]') && Date.now());
     const shownAt = Number(await shown.jsonValue());
     return [...new Set(requests.filter(({ time }) => time <= shownAt).map(({ file }) => file))];
-  } finally {
-    await browser.close();
-    await server.close();
-  }
+  });
 }
 
 /** The front end and the WGSL back end, bundled alone. */
@@ -50,8 +41,8 @@ async function compilerKilobytes(): Promise<number> {
 }
 
 export async function benchmarkBundle(): Promise<void> {
-  const all = readdirSync(PAGE, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.js'));
-  const sizeOf = (file: string): number => statSync(join(PAGE, file)).size;
+  const all = readdirSync(PAGE_FOLDER, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.js'));
+  const sizeOf = (file: string): number => statSync(join(PAGE_FOLDER, file)).size;
   const monaco = all.reduce((largest, file) => (sizeOf(file) > sizeOf(largest) ? file : largest));
   printHeadings('JavaScript', 'gzip, KB');
   printRow('requested before the first result', kilobytesOf(await scriptsBeforeResult()));

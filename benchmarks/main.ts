@@ -6,6 +6,7 @@ import { benchmarkCompiler } from './compile';
 import { benchmarkGpu } from './gpu';
 import { benchmarkGrowth } from './growth';
 import { benchmarkSimulator } from './sim';
+import { benchmarkTyping } from './typing';
 
 const ONLY = ['--only <pattern>', 'only the rows whose names match', (pattern: string) => new RegExp(pattern)] as const;
 const CASES = ['--cases <folder>', 'where the pads are', 'tests/cases/bench'] as const;
@@ -36,6 +37,11 @@ program
   .command('bundle')
   .description('JavaScript loaded before the first result; needs the built page')
   .action(benchmarkBundle);
+program
+  .command('typing')
+  .description("the main thread's longest task while typing; needs the built page")
+  .option(...CASES)
+  .action(benchmarkTyping);
 program
   .command('growth')
   .description('time and memory at ten times the size')

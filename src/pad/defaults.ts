@@ -1,7 +1,6 @@
 /** Keeps a pad's launches and buffers in step with its kernels: what was set stays, and the rest gets defaults. */
 import type { Compilation, KernelSignature } from '../frontend/compilation';
 import { hasErrors } from '../ir/diagnostic';
-import { volume } from '../ir/launch';
 import { typeName, type ImageType, type PointerType } from '../ir/types';
 import { evaluate, resolveValues, type NamedValues } from './amounts';
 import { parameterKind } from './arguments';
