@@ -8,7 +8,7 @@ import { defaultStepLimit, StepLimit } from './loops/stepLimit';
 import { Memory } from './memory';
 import { findRoots, inlineConstants, Roots } from './memory/roots';
 import { checkWorkgroupBytes, workgroupBytes } from './memory/storage';
-import { protectCancellation } from './numeric';
+import { hideIntMax, protectCancellation } from './numeric';
 import { lowerAsyncCopies } from './passes/asyncCopies';
 import { reshapeBranches } from './passes/branches';
 import { checkExpandedSize } from './passes/expandedSize';
@@ -58,7 +58,7 @@ export function generateShader(program: Program, launch: Launch, options: Shader
   const stepLimit = new StepLimit(options.stepLimit ?? defaultStepLimit(volume(launch.globalSize)), reporters);
   kernel = stepLimit.countTurns(kernel, facts, isVolatile);
   if (tuned) kernel = unrollPartly(kernel, facts, isVolatile);
-  kernel = reshapeBranches(flattenExpressions(kernel, isMemory));
+  kernel = reshapeBranches(flattenExpressions(hideIntMax(kernel, uniforms), isMemory));
   kernel =
     geometry.itemsPerInvocation > 1
       ? runItemsInTurn(kernel, workItems.turn, geometry.itemsPerInvocation)

@@ -76,3 +76,22 @@ test('loops run in batches take exactly their own turns', async () => {
   ]).flat();
   await expectEverywhere(source, { buffers: { out: ints(128), bounds: ints(32, 'i - 5') }, global: [32] }, { out });
 });
+
+test('a loop negates a variable that starts at the largest int', async () => {
+  const source = `
+    int negated(int x, int n) { for (int i = 0; i < n; i++) x = -x; return x; }
+    kernel void k(global int *out) {
+      int n = out[0], a = INT_MAX, list[2] = {1, INT_MAX};
+      int2 pair = (int2)(INT_MAX);
+      long wide;
+      wide = LONG_MAX;
+      for (int i = 0; i < n; i++) { a = -a; list[1] = ~list[1]; pair = -1 - pair; wide = ~wide; }
+      out[0] = a; out[1] = list[1]; out[2] = pair.y; out[3] = wide >> 32; out[4] = negated(INT_MAX, n);
+    }`;
+  const min = -(2 ** 31);
+  await expectEverywhere(
+    source,
+    { buffers: { out: ints(5, '3') }, global: [1] },
+    { out: [min + 1, min, min, min, min + 1] },
+  );
+});

@@ -14,6 +14,7 @@ import { isNativeVector } from './types';
 
 export { protectCancellation } from './cancellation';
 export { emitConstant } from './constants';
+export { hideIntMax } from './intMax';
 export { isNativeVector, numericTypeText } from './types';
 
 /** The argument of a conversion such as `vec4f(x)`. It gets parentheses unless it plainly needs none. */
