@@ -58,6 +58,8 @@ async function installBrowser() {
 installNpmPackages();
 const { runnerImport } = await import('vite');
 const { findChromium } = (await runnerImport('./src/cli/chromium.ts')).module;
+// Vite has just set this to `development`, which the build would inherit.
+delete process.env.NODE_ENV;
 installSystemPackages(findChromium() !== undefined);
 process.env.KERNELPAD_CHROMIUM = findChromium() ?? (await installBrowser());
 run('npm', 'run', 'build');
