@@ -75,7 +75,7 @@ export function markPad(pad: Pad): Mark {
 
 function runWhole(pad: Pad): Outcome {
   const outcome = runOnSimulator(pad, {
-    simulation: { sample: MARKING_STEP_LIMIT, stepLimit: MARKING_STEP_LIMIT, proof: false },
+    simulation: { sample: MARKING_STEP_LIMIT, stepLimit: MARKING_STEP_LIMIT },
   });
   if (!hasErrors(outcome.diagnostics) && !outcome.simulation!.checked.isComplete) {
     fail('limit', `This run is too long to mark: the limit is ${grouped(MARKING_STEP_LIMIT)} steps for each case.`);

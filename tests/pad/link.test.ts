@@ -13,8 +13,8 @@ import { casesIn, ENGINES, errorsOf, loadCase, runPad, unmetOf } from '../suppor
 const read = (file: string) => readFileSync(new URL(file, import.meta.url), 'utf8');
 const OLD_FILE = read('version-1.json');
 const OLD_LINK = read('version-1.link.txt').trim();
-/** Set FUZZ_RUNS for a longer search. */
-const FUZZ = { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 500) };
+/** Set KERNELPAD_FUZZ_RUNS for a longer search. */
+const FUZZ = { seed: 1, numRuns: Number(process.env.KERNELPAD_FUZZ_RUNS ?? 500) };
 
 /** The code of the refusal. Any other exception fails the test. */
 function refusalOf(open: () => unknown) {

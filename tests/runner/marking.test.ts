@@ -91,3 +91,12 @@ test("a solution's results can be stored as what each size expects", () => {
   expect(codesOf({ ...stored, source: kernel('out[g] = g < 40 ? g + g : 0;') })).toEqual([[], ['wrong-result']]);
   expect(() => withResultsExpected(exercise(kernel('out[g + 1] = 1;')))).toThrow(/out/);
 });
+
+test('races that one barrier cures are one failure', () => {
+  const source = kernel(`local int a[32], b[32];
+    int l = get_local_id(0);
+    a[l] = in[g];
+    b[l] = in[g];
+    out[g] = a[l ^ 1] + b[l ^ 1];`);
+  expect(codesOf(exercise(source))).toEqual([['data-race'], ['data-race']]);
+});

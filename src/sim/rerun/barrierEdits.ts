@@ -32,8 +32,11 @@ export class BarrierEdits {
     program.files.forEach((text, file) => this.code.set(file, text.replace(COMMENTS_AND_DIRECTIVES, blank)));
   }
 
-  /** The likeliest first: the barriers that are there, then new ones from the outside in. */
-  candidates(races: Race[], functions: FunctionDefinition[]): BarrierEdit[] {
+  /**
+   * The likeliest first: the barriers that are there, then new ones from the outside in. A barrier that also follows
+   * the `others` that start in between may cure them too.
+   */
+  candidates(races: Race[], others: Race[], functions: FunctionDefinition[]): BarrierEdit[] {
     const { positions } = this;
     const has = (isLocal: boolean): boolean => races.some(({ region }) => (region.space === 'local') === isLocal);
     const needed = { local: has(true), global: has(false) };
@@ -41,7 +44,12 @@ export class BarrierEdits {
     const rewrites = [...positions.all.keys()]
       .filter(isInKernel)
       .flatMap((statement) => this.rewrite(statement, needed));
-    const sites = races.flatMap(sitesOf).sort((a, b) => b.span.start - a.span.start);
+    const own = races.flatMap(sitesOf);
+    const starts = own.map(({ span }) => span.start);
+    const between = others
+      .flatMap(sitesOf)
+      .filter(({ span }) => span.start > Math.min(...starts) && span.start < Math.max(...starts));
+    const sites = [...own, ...between].sort((a, b) => b.span.start - a.span.start);
     const around = new Set(sites.flatMap(({ statement }) => positions.ancestryThroughCalls(statement)));
     const depth = (statement: Statement): number =>
       positions.ancestry(statement).filter(({ kind }) => kind !== 'block').length;

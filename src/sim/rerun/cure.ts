@@ -39,7 +39,7 @@ export class CureFinder {
     this.edits = new BarrierEdits(plan.program, positions);
   }
 
-  find(races: Race[]): Cure | undefined {
+  find(races: Race[], others: Race[]): Cure | undefined {
     if (races.some(({ isAcrossGroups }) => isAcrossGroups)) return undefined;
     const start = this.planFrom(races[0].at.launch);
     if (!start) return undefined;
@@ -50,15 +50,14 @@ export class CureFinder {
 
     const functions = [...calledFrom(start.launches[0].kernel)];
     const trials = this.edits
-      .candidates(races, functions)
+      .candidates(races, others, functions)
       .slice(0, MAX_CANDIDATES)
       .map((edit) => [edit]);
     const legal: BarrierEdit[] = [];
     for (const edits of trials) {
       const left = this.racesWith(edits, start, groups);
       if (!left) continue;
-      if (!racesIn(left, races))
-        return this.cureBy(edits, (others) => racesIn(before, others) && !racesIn(left, others));
+      if (!racesIn(left, races)) return this.cureBy(edits, (some) => racesIn(before, some) && !racesIn(left, some));
       if (edits.length > 1 || edits[0].kind !== 'insert') continue;
       // Pairs join the end of the queue, for when no one barrier is enough.
       trials.push(...legal.map((other) => [other, edits[0]]));

@@ -22,7 +22,8 @@ export function investigate(
   const investigated: RaceMistake[] = [];
   while (remaining[0]?.races[0].severity === 'error' && investigated.length < MAX_INVESTIGATED) {
     const mistake = remaining.shift()!;
-    const cure = cures.find(mistake.races);
+    const others = remaining.flatMap(({ races }) => races);
+    const cure = cures.find(mistake.races, others);
     const cured = remaining.filter(({ races }) => cure?.removes(races));
     cured.forEach((other) => remaining.splice(remaining.indexOf(other), 1));
     const races = [mistake, ...cured].flatMap((each) => each.races);
