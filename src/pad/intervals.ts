@@ -17,8 +17,14 @@ export const hull = (a: Interval, b: Interval): Interval => ({
 
 /** For operations that are monotonic in each operand. */
 function overCorners(a: Interval, b: Interval, operation: (x: number, y: number) => number): Interval {
-  const corners = [a.low, a.high].flatMap((x) => [operation(x, b.low), operation(x, b.high)]);
-  return corners.some(Number.isNaN) ? ANY : { low: Math.min(...corners), high: Math.max(...corners) };
+  const corners = [
+    operation(a.low, b.low),
+    operation(a.low, b.high),
+    operation(a.high, b.low),
+    operation(a.high, b.high),
+  ];
+  const low = Math.min(...corners);
+  return Number.isNaN(low) ? ANY : { low, high: Math.max(...corners) };
 }
 
 export function combine(operator: BinaryOperator | 'min' | 'max', a: Interval, b: Interval): Interval {

@@ -1,6 +1,6 @@
 /** Numbers as messages spell them. */
 
-export const grouped = (amount: number): string => amount.toLocaleString('en-US');
+export const grouped: (amount: number) => string = new Intl.NumberFormat('en-US').format;
 
 export const counted = (amount: number, noun: string): string => `${grouped(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 

@@ -22,7 +22,7 @@ export function repairBarriers(
   original: FunctionDefinition,
   isDivergent: (variable: Variable) => boolean,
 ): FunctionDefinition {
-  if (analyseUniformity(original, isDivergent).isAccepted) return original;
+  if (!holdsBarrier(original.body) || analyseUniformity(original, isDivergent).isAccepted) return original;
   const kernel = rewriteFunctions(original, splitBarrierSwitch);
   const controlling = controllingVariables(kernel);
   const divergent = new Set<Statement>();

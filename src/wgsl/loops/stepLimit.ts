@@ -62,6 +62,7 @@ export class StepLimit {
 
   /** Adds the count to the flagged loops. The whole group runs them in step, and must leave them together. */
   countGroupTurns(kernel: FunctionDefinition): FunctionDefinition {
+    if (this.reporters.length === 0) return kernel;
     return mapFunctions(kernel, (definition) => {
       const turns = temporary('turns', UINT, definition.span);
       let isCounted = false;

@@ -9,7 +9,7 @@ import { emitConstant } from './constants';
 import { emitConvert } from './conversions';
 import { emitBinary, emitCompare, emitUnary } from './operators';
 import { emitReinterpret } from './reinterpret';
-import { atRunTime, typed, type Operand, type Site } from './site';
+import { atRunTime, type Operand, type Site } from './site';
 import { isNativeVector } from './types';
 
 export { protectCancellation } from './cancellation';
@@ -43,15 +43,16 @@ function isTruthValue(node: Expression): boolean {
 
 function describeOperand(expression: Expression, code: Code, library: Library): Operand {
   const type = expression.type as NumericType;
+  const { text, operator } = code;
   const value = constantValue(expression);
   if (value !== undefined) {
-    const values = [value].flat() as Scalar[];
+    const values = (Array.isArray(value) ? value : [value]) as Scalar[];
     const isUniform = isNativeVector(type) && values.every((lane) => Object.is(lane, values[0]));
     const spread = isUniform ? emitConstant(elementOf(type), values[0], library) : undefined;
-    return { ...typed(code, type), values, spread };
+    return { text, operator, type, values, spread };
   }
-  if (isSpread(expression) && isNativeVector(type)) return { ...typed(code, type), spread: convertedValue(code) };
-  return { ...typed(code, type), condition: isTruthValue(expression) ? convertedValue(code) : undefined };
+  if (isSpread(expression) && isNativeVector(type)) return { text, operator, type, spread: convertedValue(code) };
+  return { text, operator, type, condition: isTruthValue(expression) ? convertedValue(code) : undefined };
 }
 
 export function emitOperation(op: Operation, operands: Code[], library: Library): Code {
