@@ -15,9 +15,9 @@ const everything = parsePad({
   options: '-I include -DSCALE=SCALE',
   headers: {
     'include/types.h': `#pragma once
-      #include "../shared/types.h"
+      #include "../common/types.h"
       struct body { float3 position; char tag; Odd odd; int linux[2][2]; Either either; };`,
-    'shared/types.h': `typedef struct __attribute__((packed)) { uchar a; long b; } Odd;
+    'common/types.h': `typedef struct __attribute__((packed)) { uchar a; long b; } Odd;
       typedef union { uint word; float real; } Either;`,
   },
   source: `#include <types.h>

@@ -35,7 +35,10 @@ export const WORK_ITEMS: Builtin[] = [
   }),
   ...rows('barrier', FIXED, 'void(cl_mem_fence_flags flags)', {
     barrier:
-      'Waits until every work-item of this group has arrived. They then see what each other wrote to local memory (`CLK_LOCAL_MEM_FENCE`), global memory (`CLK_GLOBAL_MEM_FENCE`) or both. All of them must reach the same barrier. It does nothing between groups.',
+      'Waits until every work-item of this group has arrived. ' +
+      'They then see what each other wrote to local memory (`CLK_LOCAL_MEM_FENCE`), ' +
+      'global memory (`CLK_GLOBAL_MEM_FENCE`) or both. All of them must reach the same barrier. ' +
+      'It does nothing between groups.',
   }),
   ...rows('fence', FIXED, 'void(cl_mem_fence_flags flags)', {
     mem_fence: `Keeps this work-item's reads and writes before it ahead of those after it. ${NO_WAITING}`,

@@ -95,7 +95,8 @@ export function commonType(
   if (other.type.kind === 'vector' ? sameType(a, b) : fitsComponent(other, vector.element)) return vector;
   const advice =
     other.type.kind === 'scalar'
-      ? `A scalar takes the type of the components, and may not be wider. Cast it to ${quoted(vector.element)}, or convert the vector with \`convert_${(other.type as ScalarType).name}${vector.length}(...)\`.`
+      ? `A scalar takes the type of the components, and may not be wider. Cast it to ${quoted(vector.element)}, ` +
+        `or convert the vector with \`convert_${(other.type as ScalarType).name}${vector.length}(...)\`.`
       : laneCount(a) === laneCount(b)
         ? `Vectors never convert by themselves. Write \`convert_${typeName(rankOf(elementOf(a)) > rankOf(elementOf(b)) ? a : b)}(...)\` around the other one.`
         : 'Both vectors need the same number of components.';

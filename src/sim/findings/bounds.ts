@@ -158,8 +158,15 @@ function sentences(finding: BoundsFinding, scene: Scene): Pick<Diagnostic, 'code
     case 'misaligned':
       return {
         code: 'misaligned-access',
-        message: `Misaligned access. ${action} a value of type \`${typeName(site.type)}\` at byte ${offset} of \`${region.name}\` on ${line}, but its address must be a multiple of ${site.alignmentMask + 1}.`,
-        advice: `Casting a pointer does not align it. ${site.type.kind === 'vector' ? `Use \`vload${site.type.length}\` and \`vstore${site.type.length}\`, which need only the alignment of one lane.` : 'Round the offset up, or move the value byte by byte.'}`,
+        message:
+          `Misaligned access. ` +
+          `${action} a value of type \`${typeName(site.type)}\` at byte ${offset} of \`${region.name}\` on ${line}, ` +
+          `but its address must be a multiple of ${site.alignmentMask + 1}.`,
+        advice:
+          'Casting a pointer does not align it. ' +
+          (site.type.kind === 'vector'
+            ? `Use \`vload${site.type.length}\` and \`vstore${site.type.length}\`, which need only the alignment of one lane.`
+            : 'Round the offset up, or move the value byte by byte.'),
       };
     case 'constant':
       return {

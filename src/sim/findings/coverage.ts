@@ -68,7 +68,8 @@ export function describeStepLimit(
     message: `${capitalised(scene.globalItem())} was still in ${where} at the limit of ${counted(limit, 'step')} or ${SECONDS_LIMIT} seconds, so the run was stopped.`,
     span,
     advice:
-      'Check that the condition can become false: an unsigned counter is never below 0, and 0 stays 0 when doubled. A work-item must not wait in a loop for another, which may not run until it has finished.',
+      'Check that the condition can become false: an unsigned counter is never below 0, and 0 stays 0 when doubled. ' +
+      'A work-item must not wait in a loop for another, which may not run until it has finished.',
     moment: scene.moment([[at.item, span]]),
   };
 }

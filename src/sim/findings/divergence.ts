@@ -78,7 +78,10 @@ export function describeDivergence(
   return {
     code: 'barrier-divergence',
     severity: 'error',
-    message: `Only ${share} of ${scene.groupName()} ${waiting.size === 1 ? 'reaches' : 'reach'} ${what} on ${lineOf(barrier.span)}: ${scene.localItem(waiting.first)} waits there, while ${scene.localItem(other.first)} ${fate}. A real device may hang, or go on with wrong data.`,
+    message:
+      `Only ${share} of ${scene.groupName()} ${waiting.size === 1 ? 'reaches' : 'reach'} ${what} on ${lineOf(barrier.span)}: ` +
+      `${scene.localItem(waiting.first)} waits there, while ${scene.localItem(other.first)} ${fate}. ` +
+      `A real device may hang, or go on with wrong data.`,
     span: barrier.span,
     related: relatedLines(barrier.span, related),
     advice,

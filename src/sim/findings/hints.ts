@@ -23,7 +23,11 @@ function bankWords({ touches, cost, ideal }: Example, site: Site, pair: string):
   const padded = lengths.map((length, axis) => `[${length}${axis === lengths.length - 1 ? ' + 1' : ''}]`).join('');
   return {
     code: 'bank-conflict',
-    message: `${Math.ceil(cost / ideal)}-way bank conflict on ${lineOf(site.span)}. In one warp, ${pair}, which lie in the same bank. Local memory has ${BANKS} banks of ${BANK_WIDTH} bytes and each serves one word at a time, so the warp needs ${cost} turns instead of ${ideal}.`,
+    message:
+      `${Math.ceil(cost / ideal)}-way bank conflict on ${lineOf(site.span)}. In one warp, ${pair}, ` +
+      `which lie in the same bank. ` +
+      `Local memory has ${BANKS} banks of ${BANK_WIDTH} bytes and each serves one word at a time, ` +
+      `so the warp needs ${cost} turns instead of ${ideal}.`,
     advice:
       lengths.length > 1 && lengths.at(-1)! % 2 === 0
         ? `Pad each row, so that a column spreads over the banks: \`__local ${typeName(cell)} ${name}${padded}\`.`
@@ -34,7 +38,10 @@ function bankWords({ touches, cost, ideal }: Example, site: Site, pair: string):
 function sectorWords({ cost, ideal }: Example, site: Site, pair: string): Words {
   return {
     code: 'uncoalesced-access',
-    message: `Uncoalesced access on ${lineOf(site.span)}. In one warp, ${pair}. Global memory moves in pieces of ${SECTOR_SIZE} bytes, and the warp needs ${cost} of them where ${ideal} would hold its data.`,
+    message:
+      `Uncoalesced access on ${lineOf(site.span)}. In one warp, ${pair}. ` +
+      `Global memory moves in pieces of ${SECTOR_SIZE} bytes, ` +
+      `and the warp needs ${cost} of them where ${ideal} would hold its data.`,
     advice:
       'Let work-items with neighbouring `get_global_id(0)` use neighbouring elements: swap the roles of the indices, use an array for each member of a struct, or stage the data through `__local`.',
   };

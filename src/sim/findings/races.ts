@@ -171,7 +171,9 @@ class RaceStory {
       return {
         cause: 'They write different values, and either may be the one that stays.',
         advice:
-          'Give each work-item a cell of its own, or let only one of them write. A value for each work-item belongs in a private variable, and an atomic function such as `atomic_max` can combine values.',
+          'Give each work-item a cell of its own, or let only one of them write. ' +
+          'A value for each work-item belongs in a private variable, ' +
+          'and an atomic function such as `atomic_max` can combine values.',
       };
     }
     return this.missingBarrier();
