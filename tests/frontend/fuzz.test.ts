@@ -1,6 +1,7 @@
 /** `KERNELPAD_FUZZ_RUNS=100000` makes this a long run. */
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openDawn } from '../../src/cli/dawn';
 import { compile } from '../../src/frontend';
 import { complete, definition, hover, signatureHelp } from '../../src/frontend/service';
 import { buildKernels } from '../../src/runner/build';
@@ -38,12 +39,20 @@ test('a mutant gets located errors, or a sound tree', { timeout: NO_TIMEOUT }, (
 
 test('a mutant that builds gives valid WGSL', { timeout: NO_TIMEOUT }, async () => {
   const gpu = await testGpu();
-  for (let seed = 0; seed < RUNS / 25; seed++) {
+  const device = await (await (await openDawn()).requestAdapter()).requestDevice();
+  for (let seed = 0; seed < RUNS; seed++) {
     const { kernels, diagnostics } = buildKernels(compile(mutant(samples, seed)), { limits: gpu.description.limits });
     expect(
       diagnostics.filter(({ code }) => code === 'internal'),
       `seed ${seed}`,
     ).toEqual([]);
-    for (const { shader } of kernels) await gpu.validate(shader);
+    for (const { shader } of kernels) {
+      device.pushErrorScope('validation');
+      device.createShaderModule({ code: `diagnostic(off, chromium.unreachable_code); ${shader.wgsl}` });
+      expect((await device.popErrorScope())?.message, `seed ${seed}`).toBeUndefined();
+      // The driver's own compiler is too slow for all of them.
+      if (seed % 25 === 0) await gpu.validate(shader);
+    }
   }
+  device.destroy();
 });
