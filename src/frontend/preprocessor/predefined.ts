@@ -123,6 +123,8 @@ function defined(name: string, body: string, parameters?: string[]): [string, Ma
 export const PREDEFINED_MACROS: ReadonlyMap<string, Macro> = new Map([
   ...[...BODIES].map(([name, body]) => defined(name, String(body))),
   ...['kernel_exec', '__kernel_exec'].map((name) => defined(name, KERNEL_EXEC, ['X', 'typen'])),
+  // Not OpenCL's, but every compiler built on clang has it, and `likely` macros use it.
+  defined('__builtin_expect', '(value)', ['value', 'expected']),
   // The expander supplies the values of these.
   ...['__LINE__', '__FILE__', '__COUNTER__'].map((name) => defined(name, '')),
 ]);

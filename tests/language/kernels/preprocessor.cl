@@ -59,6 +59,7 @@ TEST
     CHECK(__COUNTER__ + 1, __COUNTER__);
     _Pragma("unroll") for (int i = 0; i < 2; i++) ab++;
     CHECK(ab, 9);
+    CHECK(__builtin_expect(ab > 8, 0) * 2, 2);
     CHECK(INT_MIN + INT_MAX + CHAR_BIT + (UINT_MAX > 0), 8);
     CHECK(as_uint(FLT_MAX) == 0x7f7fffff && as_uint(FLT_EPSILON) == 0x34000000, 1);
     CHECK(as_uint(M_PI_F) == 0x40490fdb && as_ulong(M_2_SQRTPI) == 0x3ff20dd750429b6d, 1);
