@@ -116,6 +116,7 @@ export class GpuEngine {
         tuned: options.tuned,
         stepLimit: options.stepLimit,
         limits: this.description.limits,
+        isForSoftware: this.description.isSoftware,
       });
       const built: [PlannedLaunch, Shader, Pipeline][] = [];
       for (const [launch, { shader }] of shaders) built.push([launch, shader, await pipelines.of(shader)]);

@@ -27,7 +27,7 @@ export function chooseShaders(
   for (const [launch, count] of turns) {
     const tuned = options.tuned ?? estimateLaunch(launch).steps * count > STEPS_WORTH_TUNING;
     const variants = generated.get(launch) ?? new Map<string, Shader>();
-    const key = JSON.stringify([options.limits, options.stepLimit, tuned]);
+    const key = JSON.stringify([options.limits, options.stepLimit, options.isForSoftware, tuned]);
     const shader = variants.get(key) ?? generateShader(program, launch, { ...options, tuned });
     generated.set(launch, variants.set(key, shader));
     chosen.set(launch, { shader, tuned });

@@ -13,6 +13,7 @@ import { lowerAsyncCopies } from './passes/asyncCopies';
 import { reshapeBranches } from './passes/branches';
 import { checkExpandedSize } from './passes/expandedSize';
 import { flattenExpressions } from './passes/expressions';
+import { avoidForks } from './passes/forks';
 import { functionsOf } from './passes/functions';
 import { chooseGeometry } from './passes/geometry';
 import { runGroupsInTurn } from './passes/groupsInTurn';
@@ -59,6 +60,7 @@ export function generateShader(program: Program, launch: Launch, options: Shader
   kernel = stepLimit.countTurns(kernel, facts, isVolatile);
   if (tuned) kernel = unrollPartly(kernel, facts, isVolatile);
   kernel = reshapeBranches(flattenExpressions(hideIntMax(kernel, uniforms), isMemory));
+  if (options.isForSoftware) kernel = avoidForks(kernel);
   kernel =
     geometry.itemsPerInvocation > 1
       ? runItemsInTurn(kernel, workItems.turn, geometry.itemsPerInvocation)

@@ -22,6 +22,8 @@ export interface ShaderOptions {
   tuned?: boolean;
   /** How many loop turns a work-item may take in loops that are not known to end. */
   stepLimit?: number;
+  /** The driver runs on the CPU, and needs simple control flow to compile in good time. */
+  isForSoftware?: boolean;
 }
 
 /** All are in group 0, numbered by their position in the list. */

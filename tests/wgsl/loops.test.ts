@@ -95,3 +95,26 @@ test('a loop negates a variable that starts at the largest int', async () => {
     { out: [min + 1, min, min, min, min + 1] },
   );
 });
+
+test('a loop with many forks compiles, and takes the right way at each', async () => {
+  const forks = `
+    if (x & 1) x = 3 * x + 1; else x /= 2;
+    switch (x % 3) { case 0: x += 5; break; case 1: if (x > 50) break; x += 7; default: x ^= 9; }
+    if (x > 900 || (x < 20 && out[1] > 0)) x = x % 97 + 30;
+    x += x > 99 ? out[1] : 2;`;
+  const source = `kernel void k(global int *out) {
+    int x = out[0];
+    for (int i = 0; i < out[1]; i++) { ${forks.repeat(30)} }
+    out[0] = x;
+  }`;
+  let x = 3;
+  for (let turn = 0; turn < 3 * 30; turn++) {
+    x = x & 1 ? 3 * x + 1 : x / 2;
+    if (x % 3 === 0) x += 5;
+    else if (x % 3 === 2) x ^= 9;
+    else if (x <= 50) x = (x + 7) ^ 9;
+    if (x > 900 || x < 20) x = (x % 97) + 30;
+    x += x > 99 ? 3 : 2;
+  }
+  await expectEverywhere(source, { buffers: { out: ints(2, '3') }, global: [1] }, { out: [x, 3] });
+});

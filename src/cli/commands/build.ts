@@ -37,7 +37,8 @@ async function build(files: string[], { options, validate, tuned, json }: BuildF
     try {
       input = loadSource(file, { options });
       const gpu = validate ? await (opening ??= openDawn().then((dawn) => GpuEngine.open(dawn))) : undefined;
-      result = buildKernels(input.compilation, { limits: gpu?.description.limits ?? LIMITS_WITHOUT_DEVICE, tuned });
+      const { limits = LIMITS_WITHOUT_DEVICE, isSoftware } = gpu?.description ?? {};
+      result = buildKernels(input.compilation, { limits, tuned, isForSoftware: isSoftware });
       for (const { shader } of result.kernels) {
         await gpu?.validate(shader).catch((error) => result.diagnostics.push(diagnosticOf(error)));
       }

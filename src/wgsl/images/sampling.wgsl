@@ -2,21 +2,15 @@
 // With CLK_ADDRESS_CLAMP or CLK_ADDRESS_NONE it may lie outside the image.
 fn cl_sampler_address(index: i32, size: i32, mode: u32) -> i32 {
   let mirrored = select(index, -1 - index, index < 0);
-  switch mode & 0xeu {
-    case 2u: { // CLK_ADDRESS_CLAMP_TO_EDGE
-      return clamp(index, 0, size - 1);
-    }
-    case 6u: { // CLK_ADDRESS_REPEAT
-      return select(mirrored % size, size - 1 - mirrored % size, index < 0);
-    }
-    case 8u: { // CLK_ADDRESS_MIRRORED_REPEAT
-      let turn = mirrored % (2 * size);
-      return min(turn, 2 * size - 1 - turn);
-    }
-    default: {
-      return index;
-    }
+  var pixel = select(index, clamp(index, 0, size - 1), (mode & 0xeu) == 2u); // CLK_ADDRESS_CLAMP_TO_EDGE
+  if (mode & 0xeu) == 6u { // CLK_ADDRESS_REPEAT
+    pixel = select(mirrored % size, size - 1 - mirrored % size, index < 0);
   }
+  if (mode & 0xeu) == 8u { // CLK_ADDRESS_MIRRORED_REPEAT
+    let turn = mirrored % (2 * size);
+    pixel = min(turn, 2 * size - 1 - turn);
+  }
+  return pixel;
 }
 
 // A coordinate measured in pixels, and kept within an i32.
@@ -25,7 +19,8 @@ fn cl_sampler_position(coordinate: f32, size: i32, mode: u32) -> f32 {
   if (mode & 1u) != 0u { // CLK_NORMALIZED_COORDS_TRUE
     if (mode & 0xeu) == 6u { // CLK_ADDRESS_REPEAT
       position -= floor(position);
-    } else if (mode & 0xeu) == 8u { // CLK_ADDRESS_MIRRORED_REPEAT
+    }
+    if (mode & 0xeu) == 8u { // CLK_ADDRESS_MIRRORED_REPEAT
       position = abs(position - 2.0 * round(position * 0.5));
     }
     position *= f32(size);

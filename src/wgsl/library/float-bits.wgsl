@@ -67,7 +67,7 @@ fn cl_isordered(a: f32, b: f32) -> bool {
 
 // Whether a < b or a > b.
 fn cl_islessgreater(a: f32, b: f32) -> bool {
-  return cl_isordered(a, b) && a != b;
+  return cl_isordered(a, b) & (a != b);
 }
 
 // The magnitude of x with the sign of y.

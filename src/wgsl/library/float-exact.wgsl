@@ -19,7 +19,7 @@ fn cl_modf(x: f32) -> f32 {
 // x - floor(x), kept below 1.
 fn cl_fract(x: f32) -> f32 {
   let fraction = select(min(x - floor(x), 0x1.fffffep-1), x, cl_isnan(x));
-  return select(fraction, cl_copysign(0.0, x), cl_isinf(x) || x == 0.0);
+  return select(fraction, cl_copysign(0.0, x), cl_isinf(x) | (x == 0.0));
 }
 
 // a - b if that is positive, and otherwise 0.
@@ -40,7 +40,7 @@ fn cl_minmag(a: f32, b: f32) -> f32 {
 // x - y * trunc(x / y), exactly, which WGSL's % is not: a remainder of the digits, eight places at a time.
 fn cl_fmod(x: f32, y: f32) -> f32 {
   let sizes = vec2u(cl_magnitude(x), cl_magnitude(y));
-  if (!cl_isfinite(x) || cl_isnan(y) || sizes.y == 0u) { return cl_nan(); }
+  if (!cl_isfinite(x) | cl_isnan(y) | (sizes.y == 0u)) { return cl_nan(); }
   if (sizes.x < sizes.y) { return x; }
   let fields = max(sizes >> vec2u(23u), vec2u(1u));
   let digits = sizes - ((fields - 1u) << vec2u(23u));
@@ -56,9 +56,14 @@ fn cl_fuses(probe: f32) -> bool {
   return fma(probe, probe, -16785408.0) == 1.0;
 }
 
-// a * b + c, rounded once. Most drivers settle the first test when they compile, and keep only their own fma.
+// Whether WGSL's own fma will do. Most drivers settle the first test when they compile, and keep only their own fma.
+fn cl_has_fma() -> bool {
+  return cl_fuses(4097.0) | cl_fuses(cl_opaque(4097.0));
+}
+
+// a * b + c, rounded once.
 fn cl_fma(a: f32, b: f32, c: f32) -> f32 {
-  if (cl_fuses(4097.0) || cl_fuses(cl_opaque(4097.0))) { return fma(a, b, c); }
+  if (cl_has_fma()) { return fma(a, b, c); }
   return cl_fma_in_integers(a, b, c);
 }
 
@@ -80,6 +85,6 @@ fn cl_fma_in_integers(a: f32, b: f32, c: f32) -> f32 {
   let size = u32((field << 23u) | select(0, rounded & 0x7fffff, field % 255 != 0));
   let result = bitcast<f32>(select(size | ((sum.y ^ bits.z) & 0x80000000u), 0u, zeros == 64u));
   // With a zero factor, an infinity or NaN nothing needs rounding, but a finite product must not overflow first.
-  let special = select(a * b + c, c, max(fields.x, fields.y) < 255 && fields.z == 255);
-  return select(result, special, min(fields.x, fields.y) == 0 || any(fields == vec3i(255)));
+  let special = select(a * b + c, c, (max(fields.x, fields.y) < 255) & (fields.z == 255));
+  return select(result, special, (min(fields.x, fields.y) == 0) | any(fields == vec3i(255)));
 }

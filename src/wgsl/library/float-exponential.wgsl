@@ -116,7 +116,7 @@ fn cl_log2_precise(x: f32) -> vec2f {
 fn cl_power(x: f32, y: f32, extra: f32) -> f32 {
   if (!cl_isordered(x, y)) { return cl_nan(); }
   if (!cl_isnormal(x)) { return select(0.0, cl_infinity(), cl_isinf(x) != cl_signbit(y)); }
-  if (y >= 1.0 && y <= 16.0 && y == floor(y)) {
+  if ((y >= 1.0) & (y <= 16.0) & (y == floor(y))) {
     // Multiplying out keeps results such as 10^2 exact.
     var product = 1.0;
     for (var bit = 4; bit >= 0; bit--) { product *= product * select(1.0, abs(x), ((i32(y) >> u32(bit)) & 1) == 1); }
@@ -133,11 +133,11 @@ fn cl_power(x: f32, y: f32, extra: f32) -> f32 {
 
 // x^y, with C's special cases. WGSL's own is undefined for a negative x.
 fn cl_pow(x: f32, y: f32) -> f32 {
-  if (cl_magnitude(y) == 0u || bitcast<u32>(x) == 0x3f800000u) { return 1.0; }
+  if ((cl_magnitude(y) == 0u) | (bitcast<u32>(x) == 0x3f800000u)) { return 1.0; }
   let isWhole = y == floor(y);
-  if (cl_signbit(x) && cl_isnormal(x) && !isWhole) { return cl_nan(); }
+  if (cl_signbit(x) & cl_isnormal(x) & !isWhole) { return cl_nan(); }
   let power = cl_power(x, y, 0.0);
-  return select(power, cl_copysign(power, x), isWhole && abs(y) < 0x1p+24 && (i32(y) & 1) == 1);
+  return select(power, cl_copysign(power, x), isWhole & (abs(y) < 0x1p+24) & ((i32(y) & 1) == 1));
 }
 
 // x^n.
@@ -150,7 +150,7 @@ fn cl_pown(x: f32, n: i32) -> f32 {
 
 // x^y as e^(y log(x)), which leaves 0^0 and a negative x undefined.
 fn cl_powr(x: f32, y: f32) -> f32 {
-  if (x < 0.0 || (x == 1.0 && cl_isinf(y))) { return cl_nan(); }
+  if ((x < 0.0) | ((x == 1.0) & cl_isinf(y))) { return cl_nan(); }
   if (cl_magnitude(y) == 0u) { return select(cl_nan(), 1.0, cl_isnormal(x)); }
   return cl_power(x, y, 0.0);
 }
@@ -158,7 +158,7 @@ fn cl_powr(x: f32, y: f32) -> f32 {
 // WGSL's own pow, extended to the negative bases and zeros that fast math still allows.
 fn cl_fast_pow(x: f32, y: f32) -> f32 {
   let power = select(pow(abs(x), y), 1.0, y == 0.0);
-  return select(power, -power, x < 0.0 && fract(y * 0.5) == 0.5);
+  return select(power, -power, (x < 0.0) & (fract(y * 0.5) == 0.5));
 }
 
 // The cube root: WGSL's estimate for the digits of x, and one of Newton's steps.
@@ -172,7 +172,7 @@ fn cl_cbrt(x: f32) -> f32 {
 
 // sqrt(x^2 + y^2) without overflow. An infinity wins over NaN.
 fn cl_hypot(x: f32, y: f32) -> f32 {
-  return select(cl_length(vec4f(x, y, 0.0, 0.0)), cl_infinity(), cl_isinf(x) || cl_isinf(y));
+  return select(cl_length(vec4f(x, y, 0.0, 0.0)), cl_infinity(), cl_isinf(x) | cl_isinf(y));
 }
 
 // e^|x| / 2, which is finite a little further than e^|x|.
@@ -200,7 +200,7 @@ fn cl_tanh(x: f32) -> f32 {
   let z = x * x;
   let near = x + x * z * (-0.33333284 + z * (0.13331483 + z * (-0.05374279 + z * (0.02064817 - z * 0.0057142507))));
   let far = 1.0 - 2.0 / (cl_exp(2.0 * min(abs(x), 10.0)) + 1.0);
-  return cl_copysign(select(far, near, cl_magnitude(x) < 0x3f200000u || cl_isnan(x)), x);
+  return cl_copysign(select(far, near, (cl_magnitude(x) < 0x3f200000u) | cl_isnan(x)), x);
 }
 
 // The inverse hyperbolic sine. From 2^26, where squares might overflow, it is log(2 |x|).

@@ -30,7 +30,7 @@ fn cl_normalize(v: vec4f) -> vec4f {
   if (all(v == vec4f())) { return v; }
   var scaled = cl_opaque_vector(v * cl_length_scale(squares));
   let isInfinite = (bitcast<vec4u>(v) << vec4u(1u)) == vec4u(0xff000000u);
-  if (any(isInfinite) && !cl_isnan(squares)) { scaled = sign(v) * vec4f(isInfinite); }
+  if (any(isInfinite) & !cl_isnan(squares)) { scaled = sign(v) * vec4f(isInfinite); }
   return scaled * inverseSqrt(dot(scaled, scaled));
 }
 

@@ -116,7 +116,7 @@ fn cl_ulong_division(a: vec2u, b: vec2u) -> vec4u {
   let scale = 0.999998 / (f32(b.y) * 0x1p+32 + f32(b.x));
   var quotient = vec2u();
   var rest = a;
-  for (var turn = 0; turn < 8 && !cl_ulong_less(rest, b); turn++) {
+  for (var turn = 0; (turn < 8) & !cl_ulong_less(rest, b); turn++) {
     let estimate = max((f32(rest.y) * 0x1p+32 + f32(rest.x)) * scale, 1.0);
     let high = floor(estimate * 0x1p-32);
     let part = vec2u(u32(estimate - high * 0x1p+32), u32(high));

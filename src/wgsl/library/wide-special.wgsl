@@ -56,7 +56,7 @@ struct cl_wide_scaled {
 fn cl_wide_gamma(x: cl_wide) -> cl_wide_scaled {
   var z = cl_wide_abs(x);
   var product = cl_wide_one;
-  for (var i = 0; i < 16 && z.exponent < 4; i++) {
+  for (var i = 0; (i < 16) & (z.exponent < 4); i++) {
     product = cl_wide_multiply(product, z);
     z = cl_wide_add(z, cl_wide_one);
   }

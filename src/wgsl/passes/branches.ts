@@ -58,7 +58,7 @@ function anyOf(conditions: Expression[]): Expression {
 }
 
 /** One `if` for each case, inside a block that `break` leaves. */
-function switchAsIfs({ value, cases, span }: StatementOf<'switch'>): Statement {
+export function switchAsIfs({ value, cases, span }: StatementOf<'switch'>): Statement {
   const selector = temporary('selector', value.type, span);
   const matches = (entries: typeof cases): Expression => {
     const values = entries.flatMap((entry) => entry.values);

@@ -17,7 +17,9 @@ var<private> cl_steps: u32;
 
 // Counts a loop turn, and looks at the flag once in 1024. After a stop the count stays, so every later call looks.
 fn cl_out_of_steps(loop_number: u32, limit: u32) -> bool {
-  if ((cl_steps & 1023u) == 1023u && cl_stopped(loop_number, cl_steps + 1u >= limit)) { return true; }
+  if ((cl_steps & 1023u) == 1023u) {
+    if (cl_stopped(loop_number, cl_steps + 1u >= limit)) { return true; }
+  }
   cl_steps++;
   return false;
 }

@@ -3,7 +3,7 @@
  * routine for its type; the routine on `cl_wide`.
  */
 import type { Rounding } from '../../../ir/tree';
-import { elementOf, isFloating } from '../../../ir/types';
+import { elementOf, isFloating, laneCount } from '../../../ir/types';
 import { atom, call, infix, prefix, type Code } from '../../code';
 import { fromWide, toWide } from '../conversions';
 import { emitBinary } from '../operators';
@@ -20,7 +20,7 @@ import {
   type Operand,
   type Site,
 } from '../site';
-import { is64Bit, numericTypeText } from '../types';
+import { is64Bit, isNativeVector, numericTypeText } from '../types';
 import { emitClamp, safeEdges } from './clamp';
 import { Composer } from './compose';
 
@@ -117,6 +117,16 @@ function clampDouble({ operands: [x, low, high], library }: Site): Code {
   return call(library.use('cl_double_fmin'), call(library.use('cl_double_fmax'), x, low), high);
 }
 
+/** The lanes are a loop, because a driver that does not fuse inlines the long routine at every call. */
+function vectorFma(site: Site): Code {
+  return generated('fma', 'a * b + c in each lane, rounded once.', site, ({ type }) => [
+    'if (cl_has_fma()) { return fma(a, b, c); }',
+    'var result = c;',
+    `for (var i = 0; i < ${laneCount(type)}; i++) { result[i] = cl_fma_in_integers(a[i], b[i], c[i]); }`,
+    'return result;',
+  ]);
+}
+
 export function emitMath(fullName: string, site: Site): Code {
   const shortName = fullName.replace(/^(native|half)_/, '');
   const name = SYNONYMS[shortName] ?? shortName;
@@ -127,5 +137,6 @@ export function emitMath(fullName: string, site: Site): Code {
   const mayApproximate = shortName !== fullName || site.library.fastMath;
   const direct = ACCURATE[name] ?? (mayApproximate ? APPROXIMATE[name] : undefined);
   if (direct && elementOf(site.type).name === 'float') return componentwise(fullName, site, direct);
+  if (name === 'fma' && isNativeVector(site.type)) return vectorFma(site);
   return laneByLane(name, site, (lane) => emitLane(name, lane));
 }
