@@ -24,12 +24,17 @@ function holdsIntMax(node: Expression): boolean {
 export function hideIntMax(kernel: FunctionDefinition, uniforms: Uniforms): FunctionDefinition {
   if (!functionsOf(kernel).some(({ body }) => someStatement(body, ({ kind }) => kind === 'loop'))) return kernel;
   let zero: Variable | undefined;
+  let wideZero: Variable | undefined;
 
   function hidden(node: Expression): Expression {
     if (!holdsIntMax(node)) return node;
     if (node.kind !== 'constant') return mapExpression(node, { expression: hidden, place: (place) => place });
-    zero ??= uniforms.add('hidden_zero', UINT, 0, node.span);
-    return binary('^', node, convert(read(zero, node.span), node.type));
+    // A widened zero would leave the high word of a `long` in sight.
+    const hiding =
+      typeof node.value === 'bigint'
+        ? (wideZero ??= uniforms.add('hidden_long_zero', node.type, 0n, node.span))
+        : (zero ??= uniforms.add('hidden_zero', UINT, 0, node.span));
+    return binary('^', node, convert(read(hiding, node.span), node.type));
   }
 
   return rewriteFunctions(kernel, (node): Statement => {
