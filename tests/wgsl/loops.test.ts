@@ -96,6 +96,32 @@ test('a loop negates a variable that starts at the largest int', async () => {
   );
 });
 
+test.each([
+  ['int', 'INT_MAX', 0],
+  ['long', 'LONG_MAX', 32],
+])('a loop negates a computed largest %s', async (type, max, shift) => {
+  const source = `
+    typedef ${type} T;
+    T complement(T x) { return ~x; }
+    void flip(T *x) { *x = ~*x; }
+    kernel void k(global int *out) {
+      T start = ${max} - 1;
+      start++;
+      T a = start, b = start, c = start, d = start, e = start, f = start, g = start, h = start, j = start, m = start;
+      ${type}2 pair = start;
+      for (int i = 0, n = out[0]; i < n; i++) {
+        a = ~a; b = -1 - b; c ^= -1; d = complement(d); flip(&e); pair = ~pair;
+        T copy = ~f;
+        f = copy;
+        g = -g; h = 0 - h; j *= -1; m /= -1;
+      }
+      T all[] = {a, b, c, d, e, f, pair.y, g - 1, h - 1, j - 1, m - 1};
+      for (int i = 0; i < 11; i++) out[i] = all[i] >> ${shift};
+    }`;
+  const out = Array(11).fill(-(2 ** 31));
+  await expectEverywhere(source, { buffers: { out: ints(11, '3') }, global: [1] }, { out });
+});
+
 test('a loop with many forks compiles, and takes the right way at each', async () => {
   const forks = `
     if (x & 1) x = 3 * x + 1; else x /= 2;

@@ -1,17 +1,19 @@
 /**
  * NVIDIA's Vulkan compiler takes the word 0x7fffffff for a NaN, which negation leaves alone. So it finds that a variable
- * which starts with that word, and is negated or complemented in a loop, never changes. This pass hides the start.
+ * which starts with that word, and is negated or complemented in a loop, never changes. The driver folds constants, so
+ * it can find a start or a negation that the source does not spell out. This pass hides whichever is spelled out.
  */
 import { binary, convert } from '../../ir/build';
-import type { Expression, FunctionDefinition, Statement, Variable } from '../../ir/tree';
-import { isFloating, UINT } from '../../ir/types';
-import { mapExpression, someStatement } from '../../ir/walk';
-import { functionsOf, rewriteFunctions } from '../passes/functions';
+import { isOperation, type Expression, type FunctionDefinition, type Statement, type Variable } from '../../ir/tree';
+import { elementOf, isFloating, scalar, sizeOf, UINT, type NumericType } from '../../ir/types';
+import { mapExpression, mapOperands, someStatement } from '../../ir/walk';
+import { feedbackIn } from '../passes/feedback';
+import { bottomUp, functionsOf, rewriteFunctions } from '../passes/functions';
 import { read, withNote } from '../passes/nodes';
 import type { Uniforms } from '../passes/uniforms';
 
 const INT_MAX = 0x7fffffff;
-const NOTE = "XOR with a zero hides this constant from NVIDIA's driver, which can miss its negation in a loop.";
+const NOTE = "XOR with a zero hides this value from NVIDIA's driver, which can miss its negation in a loop.";
 
 function holdsIntMax(node: Expression): boolean {
   if (node.kind === 'compose') return node.parts.some(holdsIntMax);
@@ -21,29 +23,68 @@ function holdsIntMax(node: Expression): boolean {
   return new Uint32Array(BigUint64Array.of(node.value).buffer).includes(INT_MAX);
 }
 
+/** Whether every lane is the constant, in the bits of its type. */
+function isConstant(node: Expression, value: bigint): boolean {
+  if (node.kind === 'compose') return node.parts.every((part) => isConstant(part, value));
+  if (node.kind === 'zero') return value === 0n;
+  return node.kind === 'constant' && BigInt.asIntN(8 * sizeOf(node.type), BigInt(node.value)) === value;
+}
+
+/** The `x` of an integer `-x` or `~x`, however it is written. */
+function negatedBy(node: Expression): Expression | undefined {
+  if ((node.kind !== 'unary' && node.kind !== 'binary') || isFloating(node.type)) return undefined;
+  if (sizeOf(elementOf(node.type)) < sizeOf(UINT)) return undefined;
+  if (node.kind === 'unary') return node.operands[0];
+  const [left, right] = node.operands as [Expression, Expression];
+  if (node.operator === '-') return isConstant(left, 0n) || isConstant(left, -1n) ? right : undefined;
+  if ('^*/'.includes(node.operator) && isConstant(right, -1n)) return left;
+  return '^*'.includes(node.operator) && isConstant(left, -1n) ? right : undefined;
+}
+
 export function hideIntMax(kernel: FunctionDefinition, uniforms: Uniforms): FunctionDefinition {
   if (!functionsOf(kernel).some(({ body }) => someStatement(body, ({ kind }) => kind === 'loop'))) return kernel;
+  const feedsBack = feedbackIn(kernel);
   let zero: Variable | undefined;
   let wideZero: Variable | undefined;
 
-  function hidden(node: Expression): Expression {
-    if (!holdsIntMax(node)) return node;
-    if (node.kind !== 'constant') return mapExpression(node, { expression: hidden, place: (place) => place });
+  function hidden(node: Expression, type: NumericType): Expression {
     // A widened zero would leave the high word of a `long` in sight.
     const hiding =
-      typeof node.value === 'bigint'
-        ? (wideZero ??= uniforms.add('hidden_long_zero', node.type, 0n, node.span))
+      sizeOf(elementOf(type)) > sizeOf(UINT)
+        ? (wideZero ??= uniforms.add('hidden_long_zero', scalar('long'), 0n, node.span))
         : (zero ??= uniforms.add('hidden_zero', UINT, 0, node.span));
-    return binary('^', node, convert(read(hiding, node.span), node.type));
+    return binary('^', node, convert(read(hiding, node.span), type));
   }
 
-  return rewriteFunctions(kernel, (node): Statement => {
+  function hideConstants(node: Expression): Expression {
+    if (!holdsIntMax(node)) return node;
+    if (node.kind === 'constant') return hidden(node, node.type);
+    return mapExpression(node, { expression: hideConstants, place: (place) => place });
+  }
+
+  function hideStart(node: Statement): Statement {
     if (node.kind === 'declare' && node.initial && holdsIntMax(node.initial))
-      return withNote({ ...node, initial: hidden(node.initial) }, NOTE);
+      return { ...node, initial: hideConstants(node.initial) };
     if ((node.kind === 'store' || node.kind === 'return') && node.value && holdsIntMax(node.value))
-      return withNote({ ...node, value: hidden(node.value) }, NOTE);
-    if (node.kind === 'call' && node.args.some(holdsIntMax))
-      return withNote({ ...node, args: node.args.map(hidden) }, NOTE);
+      return { ...node, value: hideConstants(node.value) };
+    if (node.kind === 'call' && node.args.some(holdsIntMax)) return { ...node, args: node.args.map(hideConstants) };
     return node;
+  }
+
+  function hideNegations(statement: Statement): Statement {
+    let isChanged = false;
+    function expression(node: Expression): Expression {
+      const operand = negatedBy(node);
+      if (!operand || !isOperation(node) || !feedsBack(statement, operand)) return node;
+      isChanged = true;
+      return { ...node, operands: node.operands.map((each) => (each === operand ? hidden(each, node.type) : each)) };
+    }
+    const mapped = mapOperands(statement, bottomUp({ expression }));
+    return isChanged ? mapped : statement;
+  }
+
+  return rewriteFunctions(kernel, (statement): Statement => {
+    const changed = hideStart(hideNegations(statement));
+    return changed === statement ? statement : withNote(changed, NOTE);
   });
 }
