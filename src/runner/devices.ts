@@ -17,7 +17,7 @@ export interface Engines extends GpuOptions {
 
 export interface OpenDevice {
   device: Device;
-  /** Its parts. Close the GPU's when done. */
+  /** Its parts. Close them when done. */
   gpu?: GpuDevice;
   simulator?: SimulatorDevice;
 }

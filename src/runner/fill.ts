@@ -46,6 +46,7 @@ export function fill(
   const { isStopped, diagnostics } = device.finish();
   if (isStopped) throw new DiagnosticError({ ...diagnostics[0], span: undefined, moment: undefined });
   const stray = device.check?.([]).diagnostics.find(({ code }) => code === 'out-of-bounds');
+  device.close();
   if (stray) fail('invalid-pad', `${what}, \`${contents}\`, reads outside a buffer. ${stray.message}`);
   return bytes;
 }

@@ -63,6 +63,7 @@ async function runOnce(
     ran = { ...ran, diagnostics: [diagnosticOf(error)], obstacle: diagnosticOf(error) };
   }
   opened?.gpu?.close();
+  opened?.simulator?.close();
   const { runMs = 0, launchMs, obstacle, ...result } = ran;
   const run: Omit<Outcome, 'ok' | 'expectations' | 'skipped'> = {
     ...result,
@@ -98,7 +99,7 @@ async function execute(ready: ReadyPad, { device, gpu, simulator }: OpenDevice):
     buffers,
     runMs,
   };
-  if (simulator) ran.simulation = simulation as Outcome['simulation'];
+  if (simulator?.check) ran.simulation = simulation as Outcome['simulation'];
   if (!gpu || (device instanceof PairedDevice && device.hasHeldBack)) return ran;
   ran.shaders = launchShaders(gpu.shaders);
   if (events.every(({ deviceMs }) => deviceMs !== undefined)) ran.launchMs = events.map(({ deviceMs }) => deviceMs!);

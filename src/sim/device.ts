@@ -91,6 +91,11 @@ export class SimulatorDevice implements Device {
     return { stdout: text, diagnostics, launchMs: this.sampler.finishBatch(), isStopped: this.hasToldOfStop };
   }
 
+  /** Leaves its memory to the next simulator. It must not be used again. */
+  close(): void {
+    this.run.close();
+  }
+
   private enqueue(command: Command, bytes = 0): void {
     this.pending.push(command);
     this.pendingBytes += COMMAND_BYTES + bytes;

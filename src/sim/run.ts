@@ -48,6 +48,11 @@ export class Run {
     return new Scheduler(machine, kernel, layout.framesStart);
   }
 
+  /** Leaves its memory to the next run. It must not be used again. */
+  close(): void {
+    this.machine.heap.core.giveBack();
+  }
+
   private passArguments({ kernel, args }: Launch, { layout }: CompiledKernel, launchLayout: LaunchLayout): Scalar[] {
     const { heap, tables } = this.machine;
     return args.flatMap((argument, index): Scalar[] => {

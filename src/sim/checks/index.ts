@@ -109,6 +109,10 @@ export class Checks implements Monitor {
     return isTolerated ? this.access(region, offset, site) : this.bounds.strayIndex(region, offset, site, indices);
   }
 
+  sample(region: Region, offset: number, site: Site): void {
+    this.warps.record(site, region, offset);
+  }
+
   finishWrite(): void {
     this.races.compareWrites();
   }

@@ -56,26 +56,35 @@ export class Permits {
     tables.set(at + CLOCK.interleaves, Number(clock.interleaves));
   }
 
-  private describe(region: Region, { reads, writes, atomics = [], shift, clock, isShared }: Shadow): void {
+  private describe(region: Region, { reads, writes, atomics, shift, isShared }: Shadow): void {
     const { tables } = this.machine;
     const record = tables.recordOf(region);
-    const logs = { read: reads, write: writes, atomic: atomics[ATOMIC_KINDS.update] };
-    const isInReach = (log?: AccessLog): boolean =>
-      !log || (this.races.logs.isBesideHeap(log) && isInReach(log.second));
-    const areInReach = Object.values(logs).every(isInReach);
-    const hasOtherAtomics = Boolean(atomics[ATOMIC_KINDS.swap] ?? atomics[ATOMIC_KINDS.read]);
     tables.set(record + REGION_RECORD.origin, region.origin);
     tables.set(record + REGION_RECORD.shift, shift);
-    tables.set(record + REGION_RECORD.clock, clock === this.races.local ? REGISTERS.localClock : REGISTERS.globalClock);
+    tables.set(record + REGION_RECORD.hasAtomics, Number(atomics !== undefined));
     tables.set(record + REGION_RECORD.isUnshared, Number(!isShared));
+    const { logs } = REGION_RECORD;
+    const areInReach =
+      this.describeLog(record + logs.read, reads) &&
+      this.describeLog(record + logs.write, writes) &&
+      this.describeLog(record + logs.update, atomics?.[ATOMIC_KINDS.update]) &&
+      this.describeLog(record + logs.swap, atomics?.[ATOMIC_KINDS.swap]) &&
+      this.describeLog(record + logs.load, atomics?.[ATOMIC_KINDS.read]);
+    const kept = { read: reads, write: writes, atomic: atomics };
     for (const kind of ACCESS_KINDS) {
-      const [log, at] = [logs[kind], record + REGION_RECORD.logs[kind]];
-      tables.set(at + LOG.tickets, log?.tickets.byteOffset ?? 0);
-      tables.set(at + LOG.sites, log?.sites.byteOffset ?? 0);
-      tables.set(at + LOG.secondTickets, log?.second?.tickets.byteOffset ?? 0);
-      tables.set(at + LOG.secondSites, log?.second?.sites.byteOffset ?? 0);
       const isHeeded = this.heededKinds.includes(kind) || FORBIDDEN[region.access!]?.includes(kind);
-      tables.permit(region, kind, Boolean(log) && areInReach && !isHeeded && (kind === 'atomic' || !hasOtherAtomics));
+      tables.permit(region, kind, kept[kind] !== undefined && areInReach && !isHeeded);
     }
+  }
+
+  /** False if compiled code cannot reach it. */
+  private describeLog(at: number, log: AccessLog | undefined): boolean {
+    const { tables } = this.machine;
+    const { logs } = this.races;
+    tables.set(at + LOG.tickets, log?.tickets.byteOffset ?? 0);
+    tables.set(at + LOG.sites, log?.sites.byteOffset ?? 0);
+    tables.set(at + LOG.secondTickets, log?.second?.tickets.byteOffset ?? 0);
+    tables.set(at + LOG.secondSites, log?.second?.sites.byteOffset ?? 0);
+    return !log || (logs.isBesideHeap(log) && (!log.second || logs.isBesideHeap(log.second)));
   }
 }

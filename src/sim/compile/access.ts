@@ -5,13 +5,15 @@
 import type { Place, Scalar, StatementOf } from '../../ir/tree';
 import { alignmentOf, elementOf, isNumeric, laneCount, sizeOf, type ScalarName } from '../../ir/types';
 import type { Region } from '../machine/region';
+import type { LogName } from '../machine/registers';
 import type { AccessKind, Part, Site } from '../machine/sites';
-import { after, choose, load, store, when, type Code, type Value, type Width } from '../wasm/code';
+import { after, choose, load, Local, set, store, when, type Code, type Value, type Width } from '../wasm/code';
 import { allOf, anyOf, apply, asWhole, compare, convert, int, literal, unsigned, ZERO } from '../wasm/numbers';
+import type { Operand } from './bridge';
 import type { Emitter } from './emitter';
 import { bitsOfHalf, decodeHalf } from './halves';
 import { addressOf, pointerAt } from './pointers';
-import { addCount, quietAddress } from './quiet';
+import { addCount, quietAddress, swapAddress, uncheckedAddress } from './quiet';
 import { CLEAN, NO_MEMBER, register, type Lanes } from './values';
 
 export interface Location {
@@ -46,53 +48,70 @@ const STEPS = { shared: 12, private: 3 };
 
 export const slotsOf = ({ record, offset, member }: Location): Value[] => [record, offset, ...member];
 
-function isStray({ value, length }: Location['indices'][number]): Value[] {
-  if (value.constant !== undefined && value.constant >= 0 && value.constant < length) return [];
-  return [length < Infinity ? compare(unsigned(value), '>=', length) : compare(value, '<', 0)];
-}
+type Index = Location['indices'][number];
 
-/** What `checks/races.ts` keeps in a log of its own, or must see the operand of. */
-const isUnusualAtomic = ({ kind, statement }: Site): boolean =>
-  kind === 'atomic' && ['cmpxchg', 'load'].includes((statement as StatementOf<'atomic'>).operator);
+const mayStray = ({ value: { constant }, length }: Index): boolean =>
+  constant === undefined || constant < 0 || constant >= length;
 
-function checkedAddress(emitter: Emitter, location: Location, site: Site, expected?: Value): Value {
-  const { bridge, monitor, mode } = emitter;
-  const { variable, record, offset, member, taint, indices } = location;
-  const operands = [{ regionOf: slotsOf(location) }, offset];
-  const isBounded = member[0] !== NO_MEMBER[0];
+const strays = ({ value, length }: Index): Value =>
+  length < Infinity ? compare(unsigned(value), '>=', length) : compare(value, '<', 0);
+
+const logOf = ({ kind, statement }: Site): LogName =>
+  kind !== 'atomic' ? kind : (statement as StatementOf<'atomic'>).operator === 'load' ? 'load' : 'update';
+
+const regionOperands = (location: Location): Operand[] => [{ regionOf: slotsOf(location) }, location.offset];
+
+/** Leaves it all to the monitor. */
+function askedAddress({ bridge, monitor, machine }: Emitter, location: Location, site: Site, expected?: Value): Value {
+  const { record, offset, member } = location;
   const access = (region: Region, at: number, compared?: Scalar): number =>
     monitor.access(region, at, site, expected && compared);
   const accessWhole = (whole: number, at: number, compared?: Scalar): number =>
-    access(emitter.machine.tables.regionAt(whole), at, compared);
-  const rest = expected ? [offset, expected] : [offset];
-  const tell = (): Value =>
-    isBounded ? bridge.ask('int', access, [operands[0], ...rest]) : bridge.ask('int', accessWhole, [record, ...rest]);
-  let address: Value;
-  if (mode.isObserved || isUnusualAtomic(site)) address = tell();
-  else if (variable?.space === 'private') {
-    const start = apply(register('frame'), '+', variable.base);
-    address = after(
-      addCount(register('tables'), site.cell),
-      apply(start, '+', convert(offset.constant === undefined ? asWhole(offset) : int(Number(offset.constant)), 'int')),
-    );
-  } else {
-    address = quietAddress(emitter, site, record, offset, apply(register('tables'), '+', site.cell));
-    if (isBounded) {
-      const leavesMember = [compare(offset, '<', member[1]), compare(apply(offset, '+', site.size), '>', member[2])];
-      address = choose(anyOf(leavesMember), tell(), address);
-    }
+    access(machine.tables.regionAt(whole), at, compared);
+  const rest = expected ? [expected] : [];
+  return member[0] === NO_MEMBER[0]
+    ? bridge.ask('int', accessWhole, [record, offset, ...rest])
+    : bridge.ask('int', access, [...regionOperands(location), ...rest]);
+}
+
+/** For an access whose indices are in order. */
+function plainAddress(emitter: Emitter, location: Location, site: Site, expected?: Value): Value {
+  const { variable, record, offset, member } = location;
+  if (emitter.mode.isObserved) return askedAddress(emitter, location, site, expected);
+  if (variable?.space === 'private') {
+    const within =
+      offset.constant === undefined
+        ? apply(convert(asWhole(offset), 'int'), '+', variable.base)
+        : int(variable.base + Number(offset.constant));
+    return after(addCount(register('tables'), site.cell), apply(register('frame'), '+', within));
   }
-  const strays = indices.flatMap(isStray);
-  if (strays.length > 0) {
+  const siteRecord = apply(register('tables'), '+', site.cell);
+  let address: Value;
+  if (expected) {
+    const found = new Local('int');
+    const attempt = set(found, swapAddress(site, record, offset, siteRecord, expected));
+    address = after(attempt, choose(found, found, askedAddress(emitter, location, site, expected)));
+  } else address = quietAddress(site, logOf(site), record, offset, siteRecord);
+  if (member[0] === NO_MEMBER[0]) return address;
+  const leavesMember = [compare(offset, '<', member[1]), compare(apply(offset, '+', site.size), '>', member[2])];
+  return choose(anyOf(leavesMember), askedAddress(emitter, location, site, expected), address);
+}
+
+function checkedAddress(emitter: Emitter, location: Location, site: Site, expected?: Value): Value {
+  const { bridge, monitor } = emitter;
+  const { taint, indices } = location;
+  let address = plainAddress(emitter, location, site, expected);
+  const doubtful = indices.filter(mayStray);
+  if (doubtful.length > 0) {
     const tellIndices = (region: Region, at: number, all: Scalar[]): number =>
       monitor.accessStrayIndex(region, at, site, all.map(Number));
-    const values = indices.map(({ value }) => value);
-    address = choose(anyOf(strays), bridge.ask('int', tellIndices, [...operands, values]), address);
+    const operands = [...regionOperands(location), indices.map(({ value }) => value)];
+    address = choose(anyOf(doubtful.map(strays)), bridge.ask('int', tellIndices, operands), address);
   }
   if (taint === CLEAN) return address;
   const tellTaint = (region: Region, at: number, taint: number): number =>
     monitor.accessBlindly(region, at, site, taint);
-  return choose(taint, bridge.ask('int', tellTaint, [...operands, taint]), address);
+  return choose(taint, bridge.ask('int', tellTaint, [...regionOperands(location), taint]), address);
 }
 
 /** `expected` is what a `cmpxchg` compares with. */
@@ -102,7 +121,7 @@ export function emitAccess(emitter: Emitter, location: Location, kind: AccessKin
   const steps = space === 'private' ? STEPS.private : STEPS.shared;
   if (!emitter.mode.isChecked) {
     const shape = { kind, space, size: sizeOf(type), alignmentMask: 0, usedParts: undefined };
-    const address = emitter.temporary(quietAddress(emitter, shape, record, offset, ZERO), steps);
+    const address = emitter.temporary(uncheckedAddress(shape, record, offset), steps);
     return { location, address } as Access;
   }
   const alignmentMask = Math.min(location.alignment, alignmentOf(type)) - 1;

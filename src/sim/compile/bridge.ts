@@ -1,11 +1,13 @@
 /** Calls from compiled code to JavaScript, all through one import. No text of the user's gets into the code. */
 import type { PlaceOf, Scalar } from '../../ir/tree';
+import { HOST, type Entry } from '../machine/core';
 import type { Machine } from '../machine/machine';
 import { ARRIVALS } from '../machine/registers';
-import { after, call, discard, Local, type Code, type Kind, type Value } from '../wasm/code';
-import { IMPORT, type ModuleWriter } from '../wasm/module';
+import type { Site } from '../machine/sites';
+import { after, call, discard, type Code, type Kind, type Value } from '../wasm/code';
 import { convert, int, isWide, literal } from '../wasm/numbers';
 import { Exchange, KINDS } from './exchange';
+import { callRoutine } from './routines';
 import { readCell, writeCell } from './values';
 
 /** JavaScript gets a number or a bigint, a list, or the `Region` that a pointer with these slots is bounded by. */
@@ -13,7 +15,20 @@ export type Operand = Value | Operand[] | { regionOf: Value[] };
 
 /** The operands decide the types of its parameters. */
 type Callee = (...args: never[]) => unknown;
-type Entry = (a: number, b: number, c: number, d: number) => unknown;
+
+const MAX_ARGUMENTS = HOST.parameters.length - 1;
+/** The entries that every kernel has, which routines may therefore call. Each takes a record, an offset and a site's id. */
+export const STANDING = { access: 0, sample: 1 };
+
+/** Goes through a routine that converts the arguments, which keeps each call short. */
+export function callEntry(entry: number, args: Value[], result?: Kind): Value {
+  const name = args.reduce((digits, { kind }) => 8 * digits + KINDS[kind] + 1, result ? KINDS[result] + 1 : 7);
+  return callRoutine(name, [int(entry)].concat(args), result, (...given) => {
+    const passed = HOST.parameters.map((kind, index) => convert(given[index] ?? literal(kind, 0), kind));
+    const answer: Value = { kind: 'double', code: call(HOST, passed) };
+    return result ? convert(answer, result).code : discard(answer);
+  });
+}
 
 const isPlain = (operand: Operand): operand is Value => 'kind' in operand && !isWide(operand.kind);
 
@@ -21,17 +36,15 @@ export class Bridge {
   /** Of the cells that have been given out. */
   cellsEnd = ARRIVALS.bytes;
   readonly members: (PlaceOf<'member'> | undefined)[] = [undefined];
-  private readonly entries: Entry[] = [];
-  private readonly adapters = new Map<string, number>();
+  readonly entries: Entry[] = [];
 
   constructor(
     private readonly machine: Machine,
-    private readonly module: ModuleWriter,
-  ) {}
-
-  get import(): (entry: number, a: number, b: number, c: number, d: number) => unknown {
-    const { entries } = this;
-    return (entry, a, b, c, d) => entries[entry](a, b, c, d);
+    sites: Site[],
+  ) {
+    const { monitor, tables } = machine;
+    this.entries[STANDING.access] = (record, offset, id) => monitor!.access(tables.regionAt(record), offset, sites[id]);
+    this.entries[STANDING.sample] = (record, offset, id) => monitor!.sample(tables.regionAt(record), offset, sites[id]);
   }
 
   takeCell(bytes = 8): number {
@@ -39,13 +52,13 @@ export class Bridge {
   }
 
   run(callee: Callee, operands: Operand[] = []): Code {
-    const isDirect = operands.length <= IMPORT.arguments && operands.every(isPlain);
+    const isDirect = operands.length <= MAX_ARGUMENTS && operands.every(isPlain);
     return isDirect ? this.direct(callee, operands).code : this.throughCells(callee, operands, []).code;
   }
 
   /** A float that is passed or returned directly goes as a double, in which a signalling NaN turns quiet. */
   ask(kind: Kind, callee: Callee, operands: Operand[] = []): Value {
-    if (operands.length <= IMPORT.arguments && operands.every(isPlain) && !isWide(kind))
+    if (operands.length <= MAX_ARGUMENTS && operands.every(isPlain) && !isWide(kind))
       return this.direct(callee, operands, kind);
     const { code, results } = this.throughCells(callee, operands, [kind]);
     return after(code, results[0]);
@@ -81,19 +94,7 @@ export class Bridge {
     return { code: [stores, this.direct(() => exchange.run(), []).code], results };
   }
 
-  /** Goes through a small function that converts the arguments, which keeps each call short. */
   private direct(callee: Callee, args: Value[], result?: Kind): Value {
-    const key = `${args.map(({ kind }) => kind)} ${result}`;
-    if (!this.adapters.has(key)) {
-      const [entry, parameters] = [new Local('int'), args.map(({ kind }) => new Local(kind))];
-      const passed = Array.from({ length: IMPORT.arguments }, (_, index) =>
-        convert(parameters[index] ?? literal('double', 0), 'double'),
-      );
-      const answer: Value = { kind: 'double', code: call(IMPORT.index, [entry, ...passed]) };
-      const body = result ? convert(answer, result).code : discard(answer);
-      this.adapters.set(key, this.module.add([entry, ...parameters], result, body));
-    }
-    const entry = int(this.entries.push(callee as Entry) - 1);
-    return { kind: result ?? 'int', code: call(this.adapters.get(key)!, [entry, ...args]) };
+    return callEntry(this.entries.push(callee as Entry) - 1, args, result);
   }
 }

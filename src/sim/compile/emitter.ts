@@ -10,12 +10,13 @@ import type { Region } from '../machine/region';
 import { SITE_RECORD } from '../machine/registers';
 import { MAX_SITES, type Barrier, type Site } from '../machine/sites';
 import { recordOffset } from '../machine/tables';
-import { call, Local, select, set, when, type Code, type Kind, type Value } from '../wasm/code';
+import { Local, select, set, when, type Code, type Kind, type Value } from '../wasm/code';
 import { ModuleWriter, refuse } from '../wasm/module';
 import { apply, compare } from '../wasm/numbers';
 import type { Location } from './access';
 import type { KernelFacts, Mode } from './analysis';
 import { Bridge, type Operand } from './bridge';
+import { callRoutine } from './routines';
 import { CLEAN, register, zeroOf, type Lanes } from './values';
 
 export interface Fragment<T> {
@@ -65,7 +66,6 @@ export class Emitter {
    */
   readonly resumeAt = new Local('int', true);
   stopCount = 0;
-  private readonly sharedFunctions = new Map<string, number>();
   private lines: Code[] = [];
   private lineCount = 0;
   private lastNumber = 0;
@@ -77,7 +77,7 @@ export class Emitter {
     readonly program: Program,
     readonly machine: Machine,
   ) {
-    this.bridge = new Bridge(machine, this.module);
+    this.bridge = new Bridge(machine, this.sites);
   }
 
   /** Only for checked code. */
@@ -111,19 +111,17 @@ export class Emitter {
     return results.map((result) => this.temporary(result, 0));
   }
 
-  /** Calls a function that the whole kernel shares. `write` emits its body when the name is first met. */
+  /** As `callRoutine`, for a `write` that emits lines and gives the result. */
   shared(
     name: string,
     args: Value[],
     result: Kind | undefined,
     write: (...parameters: Value[]) => Value | void,
   ): Value {
-    if (!this.sharedFunctions.has(name)) {
-      const parameters = args.map(({ kind }) => new Local(kind));
+    return callRoutine(name, args, result, (...parameters) => {
       const body = this.fragment(() => write(...parameters));
-      this.sharedFunctions.set(name, this.module.add(parameters, result, [body.code, body.result?.code ?? []]));
-    }
-    return { kind: result ?? 'int', code: call(this.sharedFunctions.get(name)!, args) };
+      return [body.code, body.result?.code ?? []];
+    });
   }
 
   /** Tells the observer, if there is one. */
@@ -136,11 +134,13 @@ export class Emitter {
   /** Keeps apart what `write` emits, so that the caller can place it. */
   fragment<T>(write: () => T): Fragment<T> {
     const { lines, steps, stopCount } = this;
-    [this.lines, this.steps] = [[], 0];
+    this.lines = [];
+    this.steps = 0;
     const result = write();
-    const fragment: Fragment<T> = { code: this.lines, steps: this.steps, result };
-    if (this.stopCount > stopCount) fragment.stops = [stopCount + 1, this.stopCount];
-    [this.lines, this.steps] = [lines, steps];
+    const stops: Fragment<T>['stops'] = this.stopCount > stopCount ? [stopCount + 1, this.stopCount] : undefined;
+    const fragment = { code: this.lines, steps: this.steps, result, stops };
+    this.lines = lines;
+    this.steps = steps;
     return fragment;
   }
 
@@ -175,8 +175,8 @@ export class Emitter {
 
   /** The first of the taints that is set. */
   anyTaint(taints: Value[]): Value {
-    const distinct = [...new Set(taints)].filter((taint) => taint !== CLEAN);
-    if (distinct.length < 2) return distinct[0] ?? CLEAN;
+    const distinct = taints.filter((taint, index) => taint !== CLEAN && taints.indexOf(taint) === index);
+    if (distinct.length < 2) return distinct.length > 0 ? distinct[0] : CLEAN;
     return this.temporary(
       distinct.reduceRight((rest, taint) => select(taint, taint, rest)),
       0,
@@ -210,7 +210,7 @@ export class Emitter {
   }
 }
 
-export const partsOf = ({ slots, taints }: Lanes): Value[] => [...slots, ...taints];
+export const partsOf = ({ slots, taints }: Lanes): Value[] => slots.concat(taints);
 
 /** Copies a value's lanes to the locals of another. */
 export function assignments(target: Lanes, value: Lanes): Code {

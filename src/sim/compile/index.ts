@@ -54,9 +54,6 @@ export function compileKernel(
     emitFunction(emitter, definition, definition === kernel ? receiveArguments : undefined);
   emitRound(emitter, kernel);
   const { sites, barriers, exits, module, bridge } = emitter;
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module.finish()), {
-    host: { memory: machine.heap.memory, call: bridge.import },
-  });
   const { commonFences, hasFineOrder, mayWriteThrough } = facts;
   return {
     layout,
@@ -70,6 +67,7 @@ export function compileKernel(
     argumentCells,
     cellsEnd: bridge.cellsEnd,
     stateSize: module.stateSize,
-    run: exports.run as CompiledKernel['run'],
+    entries: bridge.entries,
+    run: machine.heap.core.link(module.finish()) as CompiledKernel['run'],
   };
 }

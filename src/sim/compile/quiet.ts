@@ -1,27 +1,36 @@
 /**
- * Small functions that turn a region and an offset into an address. They check and record the ordinary access, which is
- * in bounds and races with nothing, just as `checks/races.ts` would. Any other goes to the monitor, which starts afresh.
+ * Routines that turn a region and an offset into an address. They check and record the ordinary access, which is in
+ * bounds and races with nothing, just as `checks/races.ts` would. Any other goes to the monitor, which starts afresh.
  */
-import { CLOCK, LOG, REGION_RECORD, SINK, SITE_RECORD, ZEROS } from '../machine/registers';
-import { ACCESS_KINDS, type AccessKind, type Part, type Site } from '../machine/sites';
+import { CLOCK, LOG, REGION_RECORD, REGISTERS, SINK, SITE_RECORD, ZEROS, type LogName } from '../machine/registers';
+import type { Part, Site } from '../machine/sites';
 import { block, jumpIf, leave, load, Local, loop, set, store, when } from '../wasm/code';
 import type { Code, Label, Value } from '../wasm/code';
-import { allOf, anyOf, apply, asWhole, compare, convert, int, not, unsigned } from '../wasm/numbers';
-import type { Emitter } from './emitter';
+import { allOf, apply, asWhole, compare, convert, int, not, unsigned, ZERO } from '../wasm/numbers';
+import { callEntry, STANDING } from './bridge';
+import { callRoutine } from './routines';
 import { register } from './values';
 
 type Shape = Pick<Site, 'kind' | 'space' | 'size' | 'alignmentMask' | 'usedParts'>;
 
+/** The logs in which an access can find one that it races with. */
+const RIVALS: Record<LogName, { plain: LogName[]; atomic: LogName[] }> = {
+  read: { plain: ['write'], atomic: ['update', 'swap'] },
+  write: { plain: ['read', 'write'], atomic: ['update', 'swap', 'load'] },
+  update: { plain: ['read', 'write'], atomic: [] },
+  swap: { plain: ['read', 'write'], atomic: [] },
+  load: { plain: ['write'], atomic: [] },
+};
+
 export function addCount(record: Value, offset = 0): Code {
   const at = offset + SITE_RECORD.count;
-  return store('double', record, at, apply(load('double', record, at), '+', 1));
+  return store('long', record, at, apply(load('long', record, at), '+', 1));
 }
 
-/** Writes the function for accesses of one shape. */
-class Routine {
+/** Writes the routine for accesses of one shape. */
+class Attempt {
   private readonly giveUp: Label = {};
   private readonly at = new Local('int');
-  private readonly clock = new Local('int');
   private readonly epochStart = new Local('int');
   private readonly own = new Local('int');
   /** Four times the index of the cell. */
@@ -35,80 +44,97 @@ class Routine {
     private readonly site: Value,
   ) {}
 
+  get address(): Value {
+    const address = apply(this.field(REGION_RECORD.base), '+', this.at);
+    return this.shape.space === 'private' ? apply(register('frame'), '+', address) : address;
+  }
+
   /** Returns the address, or gives up and goes on. */
-  attempt(offset: Value, isChecked: boolean): Code {
-    const { at, site, shape } = this;
-    const isPrivate = shape.space === 'private';
-    const address = apply(this.field(REGION_RECORD.base), '+', at);
+  code(offset: Value, checks: Code): Code {
+    const { kind, size } = this.shape;
     const whole = new Local('long');
-    const reach = convert(this.field(REGION_RECORD.reach[shape.kind]), 'long');
-    const quiet = [
+    const reach = convert(load('uint', this.record, REGION_RECORD.reach[kind]), 'long');
+    return block(this.giveUp, [
       set(whole, asWhole(offset)),
       this.giveUpIf(compare(unsigned(whole), '>=', reach)),
-      this.giveUpIf(compare(apply(whole, '+', shape.size), '>', reach)),
-      set(at, convert(whole, 'int')),
-      isChecked ? [this.giveUpIf(apply(at, '&', shape.alignmentMask)), this.checks(), addCount(site)] : [],
-      leave(isPrivate ? apply(register('frame'), '+', address) : address),
-    ];
-    return block(this.giveUp, quiet);
+      size > 1 ? this.giveUpIf(compare(apply(whole, '+', size), '>', reach)) : [],
+      set(this.at, convert(whole, 'int')),
+      checks,
+      leave(this.address),
+    ]);
   }
 
-  private checks(): Code {
-    const { kind, space, size, usedParts } = this.shape;
+  checks(log: LogName): Code {
+    const { kind, space, alignmentMask } = this.shape;
+    const aligned = this.giveUpIf(apply(this.at, '&', alignmentMask));
     if (space === 'private') {
       const flag = this.field(REGION_RECORD.lifeFlag);
-      return when(flag, this.giveUpIf(not(load('uchar', apply(apply(register('frame'), '+', flag), '-', 1)))));
+      const isDead = not(load('uchar', apply(apply(register('frame'), '+', flag), '-', 1)));
+      return [aligned, when(flag, this.giveUpIf(isDead)), addCount(this.site)];
     }
+    const isKept = this.log(log, LOG.tickets);
+    if (kind === 'atomic') return [aligned, this.giveUpIf(not(isKept)), this.races(log), addCount(this.site)];
+    return [aligned, when(isKept, this.races(log)), addCount(this.site), this.sample()];
+  }
+
+  private sample(): Code {
     const sampling = load('int', this.site, SITE_RECORD.sampling);
+    const tell = callEntry(STANDING.sample, [this.record, this.at, load('int', this.site, SITE_RECORD.id)]);
+    // Nothing outlives the call but the address, so that the ordinary access need save nothing.
+    const address = new Local('int');
+    const isWanted = compare(sampling, '!=', apply(register('item'), '+', 1));
+    return when(sampling, when(isWanted, [set(address, this.address), tell.code, leave(address)]));
+  }
+
+  private races(log: LogName): Code {
+    const { size, usedParts = [{ offset: 0, size }] } = this.shape;
     return [
-      kind === 'atomic' ? [] : when(sampling, this.giveUpIf(compare(sampling, '!=', apply(register('item'), '+', 1)))),
-      when(this.log(kind, LOG.tickets), [
-        set(this.clock, this.field(REGION_RECORD.clock)),
-        set(this.epochStart, this.time(CLOCK.epochStart)),
-        set(this.own, apply(this.epochStart, '+', register('item'))),
-        (usedParts ?? [{ offset: 0, size }]).map((part) => this.cellsOf(part)),
-      ]),
+      set(this.epochStart, this.time(CLOCK.epochStart)),
+      set(this.own, apply(this.epochStart, '+', register('item'))),
+      usedParts.map((part) => this.cellsOf(log, part)),
     ];
   }
 
-  private cellsOf({ offset, size }: Part): Code {
+  private cellsOf(log: LogName, { offset, size }: Part): Code {
     const [start, end, shift, again] = [new Local('int'), new Local('int'), new Local('int'), {}];
-    const { cell, shape } = this;
-    const others = ACCESS_KINDS.filter((other) => other !== shape.kind || other === 'write');
-    return [
-      set(start, apply(apply(this.at, '+', this.field(REGION_RECORD.origin)), '+', offset)),
-      set(shift, this.field(REGION_RECORD.shift)),
+    const { cell } = this;
+    const [plain, atomic] = Object.values(RIVALS[log]).map((rivals) => rivals.map((rival) => this.meet(rival)));
+    const visit = [plain, when(this.field(REGION_RECORD.hasAtomics), atomic), this.note(log)];
+    const several = [
       this.giveUpIf(apply(apply(start, '|', size), '&', apply(apply(int(1), '<<', shift), '-', 1))),
       set(cell, apply(apply(start, '>>', shift), '<<', 2)),
       set(end, apply(cell, '+', apply(int(4 * size), '>>', shift))),
-      loop(again, [
-        others.map((other) => this.meet(other)),
-        this.note(),
-        set(cell, apply(cell, '+', 4)),
-        jumpIf(compare(unsigned(cell), '<', end), again),
-      ]),
+      loop(again, [visit, set(cell, apply(cell, '+', 4)), jumpIf(compare(unsigned(cell), '<', end), again)]),
+    ];
+    const ownShift = Math.log2(size);
+    const one = [
+      this.giveUpIf(apply(start, '&', size - 1)),
+      set(cell, ownShift < 2 ? apply(start, '<<', 2 - ownShift) : apply(start, '>>', ownShift - 2)),
+      visit,
+    ];
+    return [
+      set(start, apply(apply(this.at, '+', this.field(REGION_RECORD.origin)), '+', offset)),
+      set(shift, this.field(REGION_RECORD.shift)),
+      Number.isInteger(ownShift) ? when(compare(shift, '==', ownShift), one, several) : several,
     ];
   }
 
   /** As `AccessLog.concurrentWith`. */
-  private meet(other: AccessKind): Code {
+  private meet(rival: LogName): Code {
     const { tickets, ticket, epochStart } = this;
-    const second = this.log(other, LOG.secondTickets);
-    const [launchStart, groupStart] = [this.time(CLOCK.launchStart), this.time(CLOCK.groupStart)];
+    const second = this.log(rival, LOG.secondTickets);
+    const groupStart = this.time(CLOCK.groupStart);
     const writer = apply(apply(apply(ticket, '-', groupStart), '-', 1), '%', this.time(CLOCK.groupSize));
     const isFirstSharing = allOf([compare(ticket, '>', groupStart), compare(writer, '!=', register('item'))]);
     const inThisEpoch = [
       this.giveUpIf(compare(ticket, '!=', this.own)),
       when(second, this.giveUpIf(compare(this.ticketIn(second), '>=', epochStart))),
     ];
-    const earlier = [
-      when(compare(ticket, '<', groupStart), this.giveUpIf(compare(ticket, '>=', launchStart))),
-      this.shape.kind === 'read' && other === 'write'
-        ? when(this.field(REGION_RECORD.isUnshared), this.giveUpIf(isFirstSharing))
-        : [],
-    ];
+    const seesSharing = this.shape.kind === 'read' && rival === 'write';
+    const sharing = seesSharing ? when(this.field(REGION_RECORD.isUnshared), this.giveUpIf(isFirstSharing)) : [];
+    const earlier = this.shape.space === 'local' ? sharing : this.giveUpIf(this.isOfEarlierGroup());
     return [
-      set(tickets, this.log(other, LOG.tickets)),
+      set(tickets, this.log(rival, LOG.tickets)),
       when(tickets, [
         set(ticket, this.ticketIn(tickets)),
         when(compare(ticket, '>=', epochStart), inThisEpoch, earlier),
@@ -117,36 +143,37 @@ class Routine {
   }
 
   /** As `AccessLog.record`. */
-  private note(): Code {
+  private note(log: LogName): Code {
     const { tickets, ticket, epochStart, own, cell } = this;
-    const { kind } = this.shape;
     const write = (sites: number): Code => [
       store('int', apply(tickets, '+', cell), 0, own),
       store(
         'ushort',
-        apply(this.log(kind, sites), '+', apply(unsigned(cell), '>>', 1)),
+        apply(this.log(log, sites), '+', apply(unsigned(cell), '>>', 1)),
         0,
         load('int', this.site, SITE_RECORD.id),
       ),
     ];
     const inSecond = [
-      set(tickets, this.log(kind, LOG.secondTickets)),
+      set(tickets, this.log(log, LOG.secondTickets)),
       this.giveUpIf(not(tickets)),
       when(compare(this.ticketIn(tickets), '<', epochStart), write(LOG.secondSites)),
     ];
-    const isReplaced = anyOf([
-      compare(ticket, '>=', this.time(CLOCK.groupStart)),
-      compare(ticket, '<', this.time(CLOCK.launchStart)),
-    ]);
     return [
-      set(tickets, this.log(kind, LOG.tickets)),
+      set(tickets, this.log(log, LOG.tickets)),
       set(ticket, this.ticketIn(tickets)),
       when(
         compare(ticket, '>=', epochStart),
         when(this.time(CLOCK.interleaves), when(compare(ticket, '!=', own), inSecond)),
-        when(isReplaced, write(LOG.sites)),
+        this.shape.space === 'local' ? write(LOG.sites) : when(not(this.isOfEarlierGroup()), write(LOG.sites)),
       ),
     ];
+  }
+
+  /** Never so in local memory. */
+  private isOfEarlierGroup(): Value {
+    const since = (ticket: Value): Value => unsigned(apply(ticket, '-', this.time(CLOCK.launchStart)));
+    return compare(since(this.ticket), '<', since(this.time(CLOCK.groupStart)));
   }
 
   private giveUpIf(condition: Value): Code {
@@ -157,12 +184,12 @@ class Routine {
     return load('int', this.record, offset);
   }
 
-  private log(kind: AccessKind, array: number): Value {
-    return this.field(REGION_RECORD.logs[kind] + array);
+  private log(log: LogName, array: number): Value {
+    return this.field(REGION_RECORD.logs[log] + array);
   }
 
   private time(field: number): Value {
-    return load('int', this.clock, field);
+    return load('int', ZERO, (this.shape.space === 'local' ? REGISTERS.localClock : REGISTERS.globalClock) + field);
   }
 
   private ticketIn(tickets: Value): Value {
@@ -170,21 +197,34 @@ class Routine {
   }
 }
 
-/** `site` is the address of the site's record. Without a monitor, a stray access gets the scratch area. */
-export function quietAddress(
-  emitter: Emitter,
-  shape: Shape,
-  ...args: [record: Value, offset: Value, site: Value]
-): Value {
-  const { kind, space, size, alignmentMask, usedParts } = shape;
-  const { machine, bridge, sites } = emitter;
-  const { monitor, tables } = machine;
-  const tell = (record: number, offset: number, id: number): number =>
-    monitor!.access(tables.regionAt(record), offset, sites[id]);
-  const name = JSON.stringify([kind, space === 'private', size, alignmentMask, usedParts]);
-  return emitter.shared(name, args, 'int', (record, offset, site) => {
-    emitter.line(new Routine(shape, record, site).attempt(offset, Boolean(monitor)));
-    const id = load('int', site, SITE_RECORD.id);
-    return monitor ? bridge.ask('int', tell, [record, offset, id]) : int(kind === 'read' ? ZEROS : SINK);
+const nameOf = ({ space, size, alignmentMask, usedParts }: Shape, action: string): string =>
+  `${action} ${space} ${size} ${alignmentMask} ${usedParts ? JSON.stringify(usedParts) : ''}`;
+
+/** `site` is the address of the site's record. */
+export function quietAddress(shape: Shape, log: LogName, ...args: [record: Value, offset: Value, site: Value]): Value {
+  return callRoutine(nameOf(shape, log), args, 'int', (record, offset, site) => {
+    const attempt = new Attempt(shape, record, site);
+    const told = callEntry(STANDING.access, [record, offset, load('int', site, SITE_RECORD.id)], 'int');
+    return [attempt.code(offset, attempt.checks(log)), told.code];
   });
+}
+
+/** For a `cmpxchg`, whose log depends on the value that it finds. Gives 0 where the monitor must be asked. */
+export function swapAddress(
+  shape: Shape,
+  ...args: [record: Value, offset: Value, site: Value, expected: Value]
+): Value {
+  return callRoutine(nameOf(shape, 'swap'), args, 'int', (record, offset, site, expected) => {
+    const attempt = new Attempt(shape, record, site);
+    const swaps = compare(load(expected.kind, attempt.address), '==', expected);
+    return [attempt.code(offset, when(swaps, attempt.checks('swap'), attempt.checks('load'))), ZERO.code];
+  });
+}
+
+/** For a run without checks, in which a stray access gets the scratch area. */
+export function uncheckedAddress(shape: Shape, ...args: [record: Value, offset: Value]): Value {
+  return callRoutine(nameOf(shape, `unchecked ${shape.kind}`), args, 'int', (record, offset) => [
+    new Attempt(shape, record, ZERO).code(offset, []),
+    int(shape.kind === 'read' ? ZEROS : SINK).code,
+  ]);
 }

@@ -8,6 +8,7 @@ import { checkLimit, fail } from '../../ir/diagnostic';
 import { roundUp } from '../../ir/types';
 import { grouped } from '../../ir/words';
 import { Blocks, type Block } from './blocks';
+import { Core } from './core';
 import { FIRST_BLOCK, REGISTERS, SCRATCH_SIZE, SINK, ZEROS } from './registers';
 
 /** That of `long16`, the largest type. */
@@ -36,19 +37,9 @@ export function outOfMemory(size: number): never {
   fail('limit', `The simulator needs ${grouped(size)} bytes of memory, and could not get them.`);
 }
 
-function emptyMemory(): WebAssembly.Memory {
-  try {
-    return new WebAssembly.Memory({ initial: 0 });
-  } catch {
-    fail(
-      'limit',
-      'The simulator could not reserve addresses for its memory. Under `ulimit -v`, set `NODE_OPTIONS=--disable-wasm-trap-handler`.',
-    );
-  }
-}
-
 export class Heap {
-  readonly memory = emptyMemory();
+  readonly core = Core.take();
+  readonly memory = this.core.memory;
   /** These views are replaced whenever the memory grows, and the old ones are then empty. */
   bytes = new Uint8Array();
   words = new Int32Array();
@@ -60,11 +51,14 @@ export class Heap {
   private size = 0;
   private readonly blocks = new Blocks(FIRST_BLOCK);
   /** From here on, the bytes of the heap and of the spare room are still the zeros that they started as. */
-  private untouched = { heap: FIRST_BLOCK, spare: 0 };
+  private readonly untouched: { heap: number; spare: number };
 
   constructor(private readonly isChecked: boolean) {
+    const { byteLength } = this.memory.buffer;
+    this.untouched = { heap: Math.max(FIRST_BLOCK, byteLength), spare: byteLength };
+    new Uint8Array(this.memory.buffer).fill(0, 0, FIRST_BLOCK);
     this.grow(FIRST_BLOCK);
-    this.unset.fill(BYTE.faulted, ZEROS, SINK);
+    this.unset.fill(BYTE.set, 0, FIRST_BLOCK).fill(BYTE.faulted, ZEROS, SINK);
   }
 
   /** Makes room for so many more bytes at once, which saves moving the `unset` bytes later. */
@@ -115,8 +109,10 @@ export class Heap {
   }
 
   private extend(total: number): boolean {
+    const missing = total - this.memory.buffer.byteLength;
+    if (missing <= 0) return true;
     try {
-      this.memory.grow(Math.max(0, Math.ceil((total - this.memory.buffer.byteLength) / PAGE)));
+      this.memory.grow(Math.ceil(missing / PAGE));
     } catch {
       return false;
     }

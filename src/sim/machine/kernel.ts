@@ -2,6 +2,7 @@
 import type { Launch, MemoryObject } from '../../ir/launch';
 import type { Fences, Statement, Variable } from '../../ir/tree';
 import type { Kind } from '../wasm/code';
+import type { Entry } from './core';
 import type { KernelLayout } from './layout';
 import type { Barrier, Site } from './sites';
 
@@ -23,6 +24,8 @@ export interface CompiledKernel {
   argumentCells: { cell: number; kind: Kind }[];
   /** The kernel's `return` statements, as the arrivals count them. */
   exits: Statement[];
+  /** The JavaScript that it calls. */
+  entries: Entry[];
   /**
    * Runs work-items from `first` up to `end`, each until it waits or ends, and says whether any paused. Those that have
    * ended are passed over, and with `onlyPaused` all that wait at a barrier.

@@ -114,6 +114,7 @@ export class Machine {
       heap.giveBack(this.workspace);
       this.workspace = larger;
     }
+    heap.core.entries = kernel.entries;
     kernel.layout.moveTo(heap, this.workspace.base);
     const layout = layOutLaunch(launch, kernel.layout, this.workspace, this.buffers);
     [this.launchIndex, this.launch, this.isUneven] = [index, launch, isUneven(launch)];

@@ -42,6 +42,8 @@ export interface Monitor {
   /** One of the indices, outermost first, is outside its own array. */
   accessStrayIndex(region: Region, offset: number, site: Site, indices: number[]): number;
 
+  /** Compiled code has made an access by itself, at a site that is being sampled. */
+  sample(region: Region, offset: number, site: Site): void;
   /** The value is in place. Called only if the monitor has set `Machine.isWriteWatched`. */
   finishWrite(): void;
   /** An access that the machine has refused. */

@@ -23,9 +23,10 @@ export const REGISTERS = {
   localClock: 400,
   globalClock: 424,
   nullRecord: 480,
-  localIds: 640,
+  localIds: 768,
 };
 
+/** A multiple of the heap's `ALIGNMENT`, so that every array starts in the first bank. */
 export const FIRST_BLOCK = REGISTERS.localIds + 12 * DEVICE.maxWorkGroupSize;
 
 /** Where each query's three answers lie in `range`. For `get_global_id`, they are those of the group's first item. */
@@ -56,25 +57,27 @@ export const REGION_RECORD = {
   /** From here on, the region's shadow, if it has one. */
   origin: 28,
   shift: 32,
-  clock: 36,
+  hasAtomics: 36,
   isUnshared: 40,
-  logs: { read: 48, write: 64, atomic: 80 },
-  bytes: 160,
+  logs: { read: 48, write: 64, update: 80, swap: 96, load: 112 },
+  bytes: 192,
 };
+
+export type LogName = keyof typeof REGION_RECORD.logs;
 
 /** The end of a region's record, if it is an image. */
 export const IMAGE_RECORD = {
   /** Width, height and depth. */
-  extent: 96,
-  pixelSize: 108,
+  extent: 128,
+  pixelSize: 140,
   /** Indices into the lists of `images.ts`. */
-  storage: 112,
-  color: 116,
+  storage: 144,
+  color: 148,
   /** For a normalised type, the stored integer that means 1.0. */
-  scale: 120,
+  scale: 152,
   /** For each lane of a colour, where in a pixel it comes from, and where it goes. Negative for nowhere. */
-  readOffsets: 128,
-  writeOffsets: 144,
+  readOffsets: 160,
+  writeOffsets: 176,
 };
 
 /** The addresses of an access log's arrays, and of those of its second log. 0 where there is none. */

@@ -87,6 +87,6 @@ export class Tables {
 
   /** The accesses of the launch that compiled code made by itself. */
   countOf(site: Site): number {
-    return this.heap.view.getFloat64(this.origin + site.cell + SITE_RECORD.count, true);
+    return Number(this.heap.view.getBigInt64(this.origin + site.cell + SITE_RECORD.count, true));
   }
 }

@@ -111,6 +111,7 @@ export class CureFinder {
   private racesLeft(run: Run, setup: Command[], launch: Launch, ranges: [number, number][]): Set<string> | undefined {
     const hasEnded = runAgain(run, [...setup, { kind: 'launch', launch }], [{ ranges }], inOrder, this.budget);
     this.budget -= run.machine.steps.total;
+    run.close();
     const { races, divergence } = run.checks!;
     if (!hasEnded || divergence.everDiverged) return undefined;
     return new Set(races.found.filter(({ severity }) => severity === 'error').flatMap(keysOf));

@@ -3,6 +3,7 @@ import type { Scalar } from '../../ir/tree';
 
 /** WebAssembly's four types. An integer also knows its sign, which picks the instruction. */
 export type Kind = 'int' | 'uint' | 'long' | 'ulong' | 'float' | 'double';
+/** A number is one byte, unless it comes from `immediate`. */
 export type Code = number | Local | Mark | readonly Code[];
 
 export interface Value {
@@ -14,6 +15,8 @@ export interface Value {
 /** Must be set before it is read, on every turn of the loop that it belongs to. */
 export class Local implements Value {
   readonly code: Code = this;
+  /** The encoder's notes on the function that it last met the local in. */
+  life: object | undefined = undefined;
 
   constructor(
     readonly kind: Kind,
@@ -24,11 +27,19 @@ export class Local implements Value {
 
 export type Label = object;
 
+export interface Signature {
+  readonly parameters: Kind[];
+  readonly result: Kind | undefined;
+}
+
+/** The number of one of the module's own functions, or one that it imports. */
+export type Callee = number | Signature;
+
 export class Mark {
   constructor(
-    /** `target` comes before the value that `set` gives a local. At a `suspension`, the function may return and come back. */
-    readonly role: 'open' | 'end' | 'jump' | 'target' | 'set' | 'suspension',
-    readonly subject?: Local | Label,
+    /** At a `suspension`, the function may return and come back. */
+    readonly role: 'open' | 'end' | 'jump' | 'set' | 'call' | 'suspension',
+    readonly subject?: Local | Label | Callee,
     readonly opcode = 0,
   ) {}
 }
@@ -41,18 +52,10 @@ export const OPCODES = { block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0
 const END = new Mark('end');
 export const SUSPENSION = new Mark('suspension');
 
-export function unsignedBytes(value: number): number[] {
-  const bytes = [];
-  for (; value > 127; value >>>= 7) bytes.push((value & 127) | 128);
-  bytes.push(value);
-  return bytes;
-}
+/** An unsigned number of any size, which the encoder spells out. */
+export const immediate = (value: number): number => 0 - value;
 
-export const set = (local: Local, value: Value): Code => [
-  new Mark('target', local),
-  value.code,
-  new Mark('set', local),
-];
+export const set = (local: Local, value: Value): Code => [value.code, new Mark('set', local)];
 
 const structure = (opcode: number, body: Code, label?: Label, kind?: Kind): Code => [
   new Mark('open', label, opcode),
@@ -91,33 +94,32 @@ export const after = (first: Code, { kind, code }: Value): Value => ({ kind, cod
 export const leave = (result?: Value): Code => [result?.code ?? [], 0x0f];
 export const discard = (value: Value): Code => [value.code, 0x1a];
 
-export const call = (index: number, args: Value[] = []): Code => [
+export const call = (callee: Callee, args: Value[] = []): Code => [
   args.map(({ code }) => code),
-  0x10,
-  unsignedBytes(index),
+  new Mark('call', callee),
 ];
 
 /** What one access to memory moves. */
 export type Width = Kind | 'char' | 'uchar' | 'short' | 'ushort';
 
-const ACCESSES: Record<Width, [load: number, store: number, kind: Kind]> = {
-  char: [0x2c, 0x3a, 'int'],
-  uchar: [0x2d, 0x3a, 'int'],
-  short: [0x2e, 0x3b, 'int'],
-  ushort: [0x2f, 0x3b, 'int'],
-  int: [0x28, 0x36, 'int'],
-  uint: [0x28, 0x36, 'uint'],
-  long: [0x29, 0x37, 'long'],
-  ulong: [0x29, 0x37, 'ulong'],
-  float: [0x2a, 0x38, 'float'],
-  double: [0x2b, 0x39, 'double'],
+const ACCESSES: Record<Width, { load: number; store: number; kind: Kind }> = {
+  char: { load: 0x2c, store: 0x3a, kind: 'int' },
+  uchar: { load: 0x2d, store: 0x3a, kind: 'int' },
+  short: { load: 0x2e, store: 0x3b, kind: 'int' },
+  ushort: { load: 0x2f, store: 0x3b, kind: 'int' },
+  int: { load: 0x28, store: 0x36, kind: 'int' },
+  uint: { load: 0x28, store: 0x36, kind: 'uint' },
+  long: { load: 0x29, store: 0x37, kind: 'long' },
+  ulong: { load: 0x29, store: 0x37, kind: 'ulong' },
+  float: { load: 0x2a, store: 0x38, kind: 'float' },
+  double: { load: 0x2b, store: 0x39, kind: 'double' },
 };
 
 export function load(width: Width, address: Value, offset = 0): Value {
-  const [opcode, , kind] = ACCESSES[width];
-  return { kind, code: [address.code, opcode, 0, unsignedBytes(offset)] };
+  const access = ACCESSES[width];
+  return { kind: access.kind, code: [address.code, access.load, 0, immediate(offset)] };
 }
 
 export function store(width: Width, address: Value, offset: number, value: Value): Code {
-  return [address.code, value.code, ACCESSES[width][1], 0, unsignedBytes(offset)];
+  return [address.code, value.code, ACCESSES[width].store, 0, immediate(offset)];
 }

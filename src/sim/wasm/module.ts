@@ -1,175 +1,177 @@
-/** Turns functions into the bytes of a module that imports a memory and one function, and exports one. */
+/** Turns functions into a module that exports the last of them. It imports a memory, and the functions that they call. */
 import { fail } from '../../ir/diagnostic';
 import { grouped } from '../../ir/words';
-import { COLUMNS, load, Local, Mark, OPCODES, store, typeCode, unsignedBytes } from './code';
-import type { Code, Kind, Label, Value } from './code';
+import { Bytes } from './bytes';
+import { COLUMNS, Local, OPCODES, typeCode } from './code';
+import type { Callee, Code, Kind, Label, Signature, Value } from './code';
+import { flatten, livesOf, type Life, type Token } from './lives';
 
-/** The import takes the number of a JavaScript function and its arguments, and gives its result. */
-export const IMPORT = { index: 0, arguments: 4 };
+/** Its imports come from the module `''`, and are named `0` for the memory, and from `1` on for these. */
+export interface Assembly {
+  module: WebAssembly.Module;
+  imports: Signature[];
+}
 
 /** Both are a little under what every engine allows a function. */
 const MAX_LOCALS = 40_000;
 const MAX_BYTES = 7_000_000;
+/** No token takes more bytes, which a store to the state does. */
+const TOKEN_BYTES = 20;
+
+const [GET, SET, CALL, FIRST_LOAD, FIRST_STORE] = [0x20, 0x21, 0x10, 0x28, 0x36];
+/** After the locals of a function that keeps a state: its address, and a value of each column on its way there. */
+const STATE_KINDS: Kind[] = ['int', 'int', 'long', 'float', 'double'];
 
 export function refuse(limit: string): never {
   fail('limit', `This kernel is too long for the simulator, whose limit is ${limit}.`);
 }
 
-type Token = number | Local | Mark;
-
-function flatten(code: Code): Token[] {
-  const [tokens, waiting]: [Token[], Code[]] = [[], [code]];
-  for (let next; (next = waiting.pop()) !== undefined;) {
-    if (!Array.isArray(next)) tokens.push(next as Token);
-    else for (let index = next.length - 1; index >= 0; index--) waiting.push(next[index]);
-  }
-  return tokens;
-}
-
-interface Life {
-  first: number;
-  /** The outermost loop that it lives through, or else its last use. */
-  last: { position: number; suspensions: number };
-  suspensionsBefore: number;
-}
-
-/** In the order of first use. A local that is set before a loop and used in it lives to the loop's end. */
-function livesOf(tokens: Token[]): Map<Local, Life> {
-  const lives = new Map<Local, Life>();
-  const open: number[] = [];
-  const loops: { start: number; end: Life['last'] }[] = [];
-  let suspensions = 0;
-  tokens.forEach((token, position) => {
-    if (typeof token === 'number') return;
-    if (token instanceof Mark) {
-      if (token.role === 'suspension') suspensions++;
-      if (token.role === 'open') open.push(token.opcode);
-      if (token.role === 'open' && token.opcode === OPCODES.loop)
-        loops.push({ start: position, end: { position, suspensions } });
-      if (token.role === 'end' && open.pop() === OPCODES.loop)
-        Object.assign(loops.pop()!.end, { position, suspensions });
-      if (token.role !== 'set') return;
-    }
-    const local = token instanceof Mark ? (token.subject as Local) : token;
-    const [life, last] = [lives.get(local), { position, suspensions }];
-    if (life) life.last = loops.find(({ start }) => start > life.first)?.end ?? last;
-    else lives.set(local, { first: position, last, suspensionsBefore: suspensions });
-  });
-  return lives;
-}
-
-/** The instructions that read a local, and those that come before and after a value to set it. */
-type Home = Record<'get' | 'target' | 'set', number[]>;
-
-const bytesOf = (code: Code): number[] => flatten(code) as number[];
-
-function homeAt(index: number): Home {
-  const bytes = unsignedBytes(index);
-  return { get: [0x20].concat(bytes), target: [], set: [0x21].concat(bytes) };
-}
-
-const vector = (items: Code[]): Code => [unsignedBytes(items.length), items];
-const text = (name: string): Code => vector([...new TextEncoder().encode(name)]);
-
 export class ModuleWriter {
   /** The bytes behind `state` that are in use. */
   stateSize = 0;
-  private readonly types: Code[] = [];
-  private readonly bodies: number[][] = [];
+  private readonly imports: Signature[] = [];
+  private readonly signatures: Signature[] = [];
+  private readonly code = new Bytes();
+  /** The module's own functions are numbered after its imports, so calls of them are filled in last. */
+  private readonly calls: { gap: number; callee: number }[] = [];
 
   /** `state` is the address at which the running work-item keeps what outlasts a suspension. */
-  constructor(private readonly state: Value) {
-    this.addType(['int', ...new Array<Kind>(IMPORT.arguments).fill('double')], 'double');
-  }
+  constructor(private readonly state: Value) {}
 
   /** Gives the offset of eight more bytes of state. */
   keep(): number {
     return (this.stateSize += 8) - 8;
   }
 
-  /** Gives the index by which later functions call it. */
+  /** Gives the number by which later functions call it. */
   add(parameters: Local[], result: Kind | undefined, body: Code): number {
+    const { code, stateSize } = this;
     const tokens = flatten(body);
-    const { homes, kinds } = this.house(parameters, livesOf(tokens));
-    const bytes = bytesOf(vector(kinds.map((kind) => [1, typeCode(kind)])));
-    const labels: (Label | undefined)[] = [];
-    const write = (more: number[]): void => {
-      for (let index = 0; index < more.length; index++) bytes.push(more[index]);
+    const kinds = this.house(parameters.length, livesOf(parameters, tokens));
+    const stateLocal = parameters.length + kinds.length;
+    const hasState = this.stateSize > stateSize;
+    if (hasState) kinds.push(...STATE_KINDS);
+    code.reserve(2 * kinds.length + 2 * TOKEN_BYTES);
+    const size = code.gap();
+    code.unsigned(kinds.length);
+    for (let index = 0; index < kinds.length; index++) this.instruction(1, typeCode(kinds[index]));
+    if (hasState) {
+      this.encode(flatten(this.state.code), stateLocal);
+      this.instruction(SET, stateLocal);
+    }
+    this.encode(tokens, stateLocal);
+    code.byte(OPCODES.end);
+    if (code.close(size) > MAX_BYTES) refuse(`${grouped(MAX_BYTES)} bytes of code for a function`);
+    return this.signatures.push({ parameters: parameters.map(({ kind }) => kind), result }) - 1;
+  }
+
+  finish(): Assembly {
+    const { imports, signatures, code } = this;
+    const types = imports.concat(signatures);
+    const bytes = new Bytes();
+    for (const { gap, callee } of this.calls) code.fill(gap, imports.length + callee);
+    bytes.reserve(types.reduce((sum, { parameters }) => sum + parameters.length + 32, 100 + code.length));
+    const section = (id: number, count: number, write: (index: number) => void): void => {
+      bytes.byte(id);
+      const size = bytes.gap();
+      bytes.unsigned(count);
+      for (let index = 0; index < count; index++) write(index);
+      bytes.close(size);
     };
+    const list = <Item>(items: ArrayLike<Item>, byteOf: (item: Item) => number): void => {
+      bytes.unsigned(items.length);
+      for (let index = 0; index < items.length; index++) bytes.byte(byteOf(items[index]));
+    };
+    bytes.all([0, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);
+    section(1, types.length, (index) => {
+      const { parameters, result } = types[index];
+      bytes.byte(0x60);
+      list(parameters, typeCode);
+      list(result ? [result] : [], typeCode);
+    });
+    section(2, imports.length + 1, (index) => {
+      bytes.byte(0);
+      list(String(index), (digit) => digit.charCodeAt(0));
+      if (index === 0) return bytes.all([2, 0, 0]);
+      bytes.byte(0);
+      bytes.unsigned(index - 1);
+    });
+    section(3, signatures.length, (index) => bytes.unsigned(imports.length + index));
+    section(7, 1, () => {
+      list('run', (letter) => letter.charCodeAt(0));
+      bytes.byte(0);
+      bytes.unsigned(types.length - 1);
+    });
+    section(10, signatures.length, (index) => index === 0 && bytes.all(code.written));
+    return { module: new WebAssembly.Module(bytes.written), imports };
+  }
+
+  private instruction(opcode: number, operand: number): void {
+    this.code.byte(opcode);
+    this.code.unsigned(operand);
+  }
+
+  private encode(tokens: Token[], stateLocal: number): void {
+    const { code } = this;
+    const labels: (Label | undefined)[] = [];
     for (let position = 0; position < tokens.length; position++) {
       const token = tokens[position];
-      if (typeof token === 'number') bytes.push(token);
-      else if (token instanceof Local) write(homes.get(token)!.get);
+      if (position % 1024 === 0) code.reserve(TOKEN_BYTES * Math.min(1025, tokens.length + 1 - position));
+      if (typeof token === 'number') {
+        if (token < 0) code.unsigned(-token);
+        else code.byte(token);
+      } else if (token instanceof Local) this.use(token, GET, stateLocal);
+      else if (token.role === 'set') this.use(token.subject as Local, SET, stateLocal);
       else if (token.role === 'open') {
-        labels.push(token.subject);
-        bytes.push(token.opcode);
+        labels.push(token.subject as Label);
+        code.byte(token.opcode);
       } else if (token.role === 'end') {
         labels.pop();
-        bytes.push(OPCODES.end);
-      } else if (token.role === 'jump') {
-        bytes.push(token.opcode);
-        write(unsignedBytes(labels.length - 1 - labels.lastIndexOf(token.subject)));
-      } else if (token.role !== 'suspension') write(homes.get(token.subject as Local)![token.role]);
+        code.byte(OPCODES.end);
+      } else if (token.role === 'jump')
+        this.instruction(token.opcode, labels.length - 1 - labels.lastIndexOf(token.subject as Label));
+      else if (token.role === 'call') this.call(token.subject as Callee);
     }
-    if (bytes.push(OPCODES.end) > MAX_BYTES) refuse(`${grouped(MAX_BYTES)} bytes of code for a function`);
-    this.addType(
-      parameters.map(({ kind }) => kind),
-      result,
-    );
-    return this.bodies.push(bytes);
   }
 
-  /** The last function is exported as `run`. */
-  finish(): Uint8Array<ArrayBuffer> {
-    const sized = (bytes: number[]): number[] => unsignedBytes(bytes.length).concat(bytes);
-    const section = (id: number, items: Code[]): number[] => [id].concat(sized(bytesOf(vector(items))));
-    const imports = [
-      [text('host'), text('memory'), 2, 0, 0],
-      [text('host'), text('call'), 0, 0],
-    ];
-    const typeIndices = this.bodies.map((_, index) => unsignedBytes(index + 1));
-    return new Uint8Array(
-      [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
-        section(1, this.types),
-        section(2, imports),
-        section(3, typeIndices),
-        section(7, [[text('run'), 0, unsignedBytes(this.bodies.length)]]),
-        10,
-        sized(unsignedBytes(this.bodies.length).concat(...this.bodies.map(sized))),
-      ),
-    );
+  private use(local: Local, opcode: number, stateLocal: number): void {
+    const { home, isInState } = local.life as Life;
+    if (!isInState) return this.instruction(opcode, home);
+    const column = COLUMNS[local.kind];
+    if (opcode === SET) this.instruction(SET, stateLocal + 1 + column);
+    this.instruction(GET, stateLocal);
+    if (opcode === SET) this.instruction(GET, stateLocal + 1 + column);
+    this.instruction((opcode === SET ? FIRST_STORE : FIRST_LOAD) + column, 0);
+    this.code.unsigned(home);
   }
 
-  private addType(parameters: Kind[], result?: Kind): void {
-    this.types.push([0x60, vector(parameters.map(typeCode)), vector(result ? [typeCode(result)] : [])]);
-  }
-
-  /** For a local that must outlast a suspension. */
-  private homeInState(kind: Kind): Home {
-    const [offset, given] = [this.keep(), { kind, code: [] }];
-    const [get, set] = [load(kind, this.state, offset).code, store(kind, given, offset, given)];
-    return { get: bytesOf(get), target: bytesOf(this.state.code), set: bytesOf(set) };
+  private call(callee: Callee): void {
+    const { code, imports } = this;
+    code.byte(CALL);
+    if (typeof callee === 'number') this.calls.push({ gap: code.gap(), callee });
+    else code.unsigned(imports.includes(callee) ? imports.indexOf(callee) : imports.push(callee) - 1);
   }
 
   /** Locals whose lives do not overlap share an index, since an engine's work grows with their number. */
-  private house(parameters: Local[], lives: Map<Local, Life>): { homes: Map<Local, Home>; kinds: Kind[] } {
-    const homes = new Map<Local, Home>(parameters.map((local, index) => [local, homeAt(index)]));
+  private house(parameters: number, lives: Life[]): Kind[] {
     const kinds: Kind[] = [];
-    const free: Home[][] = [[], [], [], []];
-    const housed = [...lives].filter(([local, { last, suspensionsBefore }]) => {
-      if (last.suspensions > suspensionsBefore && !local.isFleeting) homes.set(local, this.homeInState(local.kind));
-      return !homes.has(local);
+    const free: number[][] = [[], [], [], []];
+    const housed: Life[] = [];
+    lives.forEach((life, index) => {
+      if (index < parameters) life.home = index;
+      else if (life.last.suspensions > life.suspensionsBefore && !life.local.isFleeting) {
+        life.home = this.keep();
+        life.isInState = true;
+      } else housed.push(life);
     });
-    const byEnd = housed.toSorted(([, a], [, b]) => b.last.position - a.last.position);
-    for (const [local, { first }] of housed) {
-      while (byEnd.at(-1)![1].last.position < first) {
-        const [ended] = byEnd.pop()!;
-        free[COLUMNS[ended.kind]].push(homes.get(ended)!);
-      }
-      const home = free[COLUMNS[local.kind]].pop();
-      homes.set(local, home ?? homeAt(parameters.length + kinds.push(local.kind) - 1));
+    const byEnd = housed.toSorted((a, b) => a.last.position - b.last.position);
+    for (let index = 0, ended = 0; index < housed.length; index++) {
+      const life = housed[index];
+      for (; byEnd[ended].last.position < life.first; ended++)
+        free[COLUMNS[byEnd[ended].local.kind]].push(byEnd[ended].home);
+      life.home = free[COLUMNS[life.local.kind]].pop() ?? parameters + kinds.push(life.local.kind) - 1;
     }
     if (kinds.length > MAX_LOCALS) refuse(`${grouped(MAX_LOCALS)} private scalars at once`);
-    return { homes, kinds };
+    return kinds;
   }
 }

@@ -50,7 +50,7 @@ function decode(emitter: Emitter, image: Value, at: Value): Value {
 
 /** Also marks the channel as written. */
 function encode(emitter: Emitter, image: Value, at: Value, lane: Value): Code {
-  return emitter.shared('encode', [image, at, lane], undefined, (record, address, color) => {
+  return emitter.shared(`encode ${emitter.mode.isChecked}`, [image, at, lane], undefined, (record, address, color) => {
     const scale = imageField(record, IMAGE_RECORD.scale);
     const scaled = emitter.temporary(choose(scale, fround(apply(color, '*', convert(scale, 'double'))), color));
     const stored = (name: (typeof STORAGE)[number]): Value => {
@@ -84,7 +84,7 @@ function emitAccess(emitter: Emitter, { site, record }: ImageCall, pixel: Value[
   else if (mode.isChecked) {
     const siteRecord = apply(register('tables'), '+', site.cell);
     const ofSize = (bytes: number): Value =>
-      quietAddress(emitter, { ...site, size: bytes }, record, offset, siteRecord);
+      quietAddress({ ...site, size: bytes }, site.kind as 'read' | 'write', record, offset, siteRecord);
     address = PIXEL_SIZES.reduceRight((other, bytes) => choose(compare(size, '==', bytes), ofSize(bytes), other), ZERO);
   }
   return [offset, emitter.temporary(address)];
