@@ -12,6 +12,7 @@ import { numericTypeText } from '../numeric';
 import { colorType, defineRoutine, loadPixelRoutine, storePixelRoutine } from './pixels';
 import type { ImageAccess, ImageSite } from './pixels';
 
+export { pixelType } from './pixels';
 export type { ImageAccess };
 
 const AXES = ['x', 'y', 'z'];
@@ -45,7 +46,7 @@ function fetchRoutine(site: ImageSite): string {
       (axis, size) => `cl_sampler_address(at.${axis}, ${size}, mode)`,
       (axis, size) => `clamp(at.${axis}, 0, ${size - 1})`,
     );
-    return [`return ${loadPixelRoutine(site)}(${pixel});`];
+    return [`return ${loadPixelRoutine(site)}(mode, ${pixel});`];
   });
 }
 
@@ -55,7 +56,7 @@ function sampleRoutine(site: ImageSite): string {
   const extent = extentOf(image.layout);
   const loadAt = (index: (axis: string) => string): string => {
     const pixel = pixelAt(image, index, (axis, size) => `cl_sampler_layer(at.${axis}, ${size})`);
-    return `${loadPixelRoutine(site)}(${pixel})`;
+    return `${loadPixelRoutine(site)}(mode, ${pixel})`;
   };
   return defineRoutine(site, 'sample', `(mode: u32, at: vec3f) -> ${colorType(image)}`, () => {
     const nearest = `return ${loadAt((axis) => `${axis}.first`)};`;
@@ -73,9 +74,8 @@ function sampleRoutine(site: ImageSite): string {
       'var color = vec4f();',
       `for (var corner = 0u; corner < ${2 ** axes.length}u; corner++) {`,
       `  let weight = ${weights.join(' * ')};`,
-      '  if weight > 0.0 {',
-      `    color += weight * ${loadAt((axis) => `select(${axis}.first, ${axis}.second, ${isFar(axis)})`)};`,
-      '  }',
+      `  let pixel = ${loadAt((axis) => `select(${axis}.first, ${axis}.second, ${isFar(axis)})`)};`,
+      '  color = select(color, color + weight * pixel, weight > 0.0);',
       '}',
       'return color;',
     ];

@@ -4,11 +4,20 @@ import type { Span } from '../../ir/diagnostic';
 import { CHANNEL_FORMATS, CHANNEL_LANES, channelSize, DEFAULT_COLOR, extentOf, pixelSize } from '../../ir/images';
 import type { ImageLayout } from '../../ir/launch';
 import type { Expression } from '../../ir/tree';
-import { FLOAT, scalar, type ImageName, type ScalarType } from '../../ir/types';
+import {
+  FLOAT,
+  laneCount,
+  scalar,
+  UINT,
+  withLanes,
+  type ImageName,
+  type NumericType,
+  type ScalarType,
+} from '../../ir/types';
 import { INTEGER_RANGES, isIntegerName } from '../../ir/arithmetic/integers';
 import { atom } from '../code';
 import type { Library } from '../library/library';
-import { emitOperation } from '../numeric';
+import { emitOperation, numericTypeText } from '../numeric';
 
 /** How the shader reaches the bytes of one image. */
 export interface ImageAccess {
@@ -16,10 +25,10 @@ export interface ImageAccess {
   name: string;
   kind: ImageName;
   layout: ImageLayout;
-  /** A `u32` expression: the aligned word that holds the byte. */
-  loadWord(byteOffset: string): string;
-  /** One statement, which stores the low `size` bytes of a `u32`. */
-  store(byteOffset: string, bits: string, size: 1 | 2 | 4): string;
+  /** The bits of the pixel with this number, as its `pixelType`. */
+  load(pixel: string): string;
+  /** A statement, without its semicolon. */
+  store(pixel: string, bits: string): string;
 }
 
 /** What generating a routine for an image needs. */
@@ -34,6 +43,12 @@ const WORD_SIZE = 4;
 const HALF_BITS = scalar('ushort');
 
 export const colorType = ({ layout }: ImageAccess): string => COLOR_TYPES[CHANNEL_FORMATS[layout.channelType].color];
+
+/** What a pixel is moved as. */
+export function pixelType(layout: ImageLayout): NumericType {
+  const size = pixelSize(layout);
+  return size < WORD_SIZE ? scalar(size === 1 ? 'uchar' : 'ushort') : withLanes(UINT, size / WORD_SIZE);
+}
 
 /** Defines `cl_<job>_<image>`, given its signature and the lines of its body. */
 export function defineRoutine(
@@ -58,16 +73,12 @@ function callHalfBuiltin(
 }
 
 /** Local names start with `cl_` wherever they could otherwise hide the user's buffer. */
-function locate(layout: ImageLayout): { isInside: string; offset: string } {
-  const { width, height } = layout;
+function locate(layout: ImageLayout): { isInside: string; pixel: string } {
   return {
     isInside: `all(vec3u(cl_at) < vec3u(${extentOf(layout).join(', ')}))`,
-    offset: `u32((cl_at.z * ${height} + cl_at.y) * ${width} + cl_at.x) * ${pixelSize(layout)}u`,
+    pixel: `u32((cl_at.z * ${layout.height} + cl_at.y) * ${layout.width} + cl_at.x)`,
   };
 }
-
-const wordCount = (layout: ImageLayout): number => Math.ceil(pixelSize(layout) / WORD_SIZE);
-const wordOffset = (word: number): string => (word === 0 ? 'cl_offset' : `cl_offset + ${word * WORD_SIZE}u`);
 
 /** Which word of a pixel holds a channel, and its bits there. */
 function channelField(layout: ImageLayout, channel: number): { word: number; shift: number; bits: number } {
@@ -79,34 +90,30 @@ function decodeChannel(site: ImageSite, channel: number): string {
   const { layout } = site.image;
   const { storedAs, scale } = CHANNEL_FORMATS[layout.channelType];
   const { word, shift, bits } = channelField(layout, channel);
-  if (storedAs === 'float') return `bitcast<f32>(cl_words[${word}])`;
+  const held = pixelType(layout).kind === 'vector' ? `cl_bits.${'xyzw'[word]}` : 'cl_bits';
+  if (storedAs === 'float') return `bitcast<f32>(${held})`;
   const isSigned = isIntegerName(storedAs) && INTEGER_RANGES[storedAs].isSigned;
-  const whole = isSigned ? `bitcast<i32>(cl_words[${word}])` : `cl_words[${word}]`;
+  const whole = isSigned ? `bitcast<i32>(${held})` : held;
   const stored = bits === 32 ? whole : `extractBits(${whole}, ${shift}u, ${bits}u)`;
   if (storedAs === 'half') return callHalfBuiltin(site, 'decode_half', HALF_BITS, FLOAT, stored);
   if (!scale) return stored;
   return isSigned ? `max(f32(${stored}) / ${scale}.0, -1.0)` : `f32(${stored}) / ${scale}.0`;
 }
 
-/** `(cl_at: vec3i) -> colour`, which is the border colour outside the image. */
+/** `(cl_mode: u32, cl_at: vec3i) -> colour`, which is the border colour outside the image. With no branch, loads overlap. */
 export function loadPixelRoutine(site: ImageSite): string {
   const { image } = site;
   const { layout } = image;
-  return defineRoutine(site, 'load', `(cl_at: vec3i) -> ${colorType(image)}`, () => {
-    const { isInside, offset } = locate(layout);
+  return defineRoutine(site, 'load', `(cl_mode: u32, cl_at: vec3i) -> ${colorType(image)}`, () => {
+    const { isInside, pixel } = locate(layout);
     const channels = CHANNEL_LANES[layout.channelOrder];
-    const shift = pixelSize(layout) < WORD_SIZE ? ' >> (cl_offset % 4u * 8u)' : '';
-    const words = Array.from({ length: wordCount(layout) }, (_, word) => image.loadWord(wordOffset(word)));
     const lanes = DEFAULT_COLOR.map((absent, lane) => {
       const channel = channels.findIndex((given) => given.includes(lane));
       return channel < 0 ? absent : decodeChannel(site, channel);
     });
     return [
-      `var cl_words = array<u32, ${words.length}>();`,
-      `if ${isInside} {`,
-      `  let cl_offset = ${offset};`,
-      ...words.map((text, word) => `  cl_words[${word}] = ${shift ? `(${text})${shift}` : text};`),
-      '}',
+      `let cl_is_inside = cl_sampler_stays_inside(cl_mode) | ${isInside};`,
+      `let cl_bits = select(${numericTypeText(pixelType(layout))}(), ${image.load(pixel)}, cl_is_inside);`,
       `return ${colorType(image)}(`,
       ...lanes.map((lane) => `  ${lane},`),
       ');',
@@ -130,23 +137,17 @@ export function storePixelRoutine(site: ImageSite): string {
   const { image } = site;
   const { layout } = image;
   return defineRoutine(site, 'store', `(cl_at: vec3i, cl_color: ${colorType(image)})`, () => {
-    const { isInside, offset } = locate(layout);
-    const size = Math.min(pixelSize(layout), WORD_SIZE) as 1 | 2 | 4;
-    const words = Array.from({ length: wordCount(layout) }, (): string[] => []);
+    const { isInside, pixel } = locate(layout);
+    const words = Array.from({ length: laneCount(pixelType(layout)) }, (): string[] => []);
     CHANNEL_LANES[layout.channelOrder].forEach(([lane], channel) => {
       const { word, shift } = channelField(layout, channel);
       words[word].push(shift === 0 ? encodeChannel(site, lane) : `(${encodeChannel(site, lane)} << ${shift}u)`);
     });
     return [
-      `if ${isInside} {`,
-      `  let cl_offset = ${offset};`,
-      ...words.flatMap((fields, word) => [
-        ...fields.map((field, index) =>
-          index === 0 ? `  var cl_word${word} = ${field};` : `  cl_word${word} |= ${field};`,
-        ),
-        `  ${image.store(wordOffset(word), `cl_word${word}`, size).replace(/(?<![;}])$/, ';')}`,
-      ]),
-      '}',
+      `let cl_bits = ${numericTypeText(pixelType(layout))}(`,
+      ...words.map((fields) => `  ${fields.join(' | ')},`),
+      ');',
+      `if ${isInside} { ${image.store(pixel, 'cl_bits')}; }`,
     ];
   });
 }

@@ -13,6 +13,11 @@ fn cl_sampler_address(index: i32, size: i32, mode: u32) -> i32 {
   return pixel;
 }
 
+// Whether the addressing mode is other than CLK_ADDRESS_NONE and CLK_ADDRESS_CLAMP.
+fn cl_sampler_stays_inside(mode: u32) -> bool {
+  return (mode & 0xau) != 0u;
+}
+
 // A coordinate measured in pixels, and kept within an i32.
 fn cl_sampler_position(coordinate: f32, size: i32, mode: u32) -> f32 {
   var position = coordinate;

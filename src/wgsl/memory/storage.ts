@@ -176,7 +176,8 @@ function chooseForm(group: Root[], { traits, cells, alignment }: Usage, { compac
   const isOneType =
     cells.length === 1 &&
     !spilled?.includes(group) &&
-    !(['atomic', 'image', 'punned'] as const).some((trait) => traits.has(trait)) &&
+    !traits.has('atomic') &&
+    !traits.has('punned') &&
     // WGSL may write a whole vector to store one lane, which would undo another work-item's store.
     !(isShared && traits.has('storesLanes')) &&
     (!hasHostLayout || matchesOpenCl(cell));
@@ -184,7 +185,7 @@ function chooseForm(group: Root[], { traits, cells, alignment }: Usage, { compac
   if (isOneType && sizeOf(cell) > 0 && alignment % sizeOf(cell) === 0) return { kind: 'typed', cell };
 
   const isUnaligned = traits.has('packed');
-  const isBytes = isUnaligned || traits.has('accessesPartWords') || traits.has('image');
+  const isBytes = isUnaligned || traits.has('accessesPartWords');
   const storesPartWords = traits.has('storesPartWords') || (isUnaligned && traits.has('written'));
   const isAtomic = traits.has('atomic') || (isShared && storesPartWords);
   const [first, ...others] = cells.flatMap(scalarsOf);

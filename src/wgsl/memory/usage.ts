@@ -1,8 +1,10 @@
 /** Surveys how a kernel uses each root, which decides the form that the root takes in WGSL. */
 import { gcd, knownFactor } from '../../ir/analysis/alignment';
+import { temporary, variablePlace } from '../../ir/build';
 import type { Expression, Place } from '../../ir/tree';
 import { arrayShape, sameType, sizeOf, type PointerType, type Type } from '../../ir/types';
 import { outermostPlace, visit, visiting, type Visitor } from '../../ir/walk';
+import { pixelType } from '../images';
 import { fillsWords, isPacked } from './layout';
 import type { Instance, PointsTo } from './pointsTo';
 import { isUnionMember, type Root } from './roots';
@@ -12,7 +14,6 @@ export type Trait =
   | 'written'
   | 'addressed'
   | 'atomic'
-  | 'image'
   /** Seen through a union. */
   | 'punned'
   | 'packed'
@@ -101,6 +102,12 @@ export function surveyUsage(pointsTo: PointsTo, roots: Root[]): Survey {
     const through = (pointer: Expression, usage: Partial<Usage>): void =>
       record(pointsTo.rootsOf(pointer, instance), usage);
     const at = (place: Place, usage: Partial<Usage>): void => record(pointsTo.rootsOfPlace(place, instance), usage);
+    const inPixels = (image: Expression, isStore: boolean): void => {
+      const [root] = pointsTo.rootsOf(image, instance);
+      const pixel = variablePlace(temporary('pixel', pixelType(root.image!), image.span), image.span);
+      through(image, accessOf(pixel, isStore));
+      through(image, addressOf(pixel));
+    };
     const targetSize = (pointer: Expression): number => sizeOf((pointer.type as PointerType).target);
     return {
       expression(node) {
@@ -110,17 +117,15 @@ export function surveyUsage(pointsTo: PointsTo, roots: Root[]): Survey {
         if (node.kind === 'address') at(node.place, addressOf(node.place));
         if (node.kind === 'offset') through(node, moveBy(targetSize(node), node.index));
         if (node.kind === 'difference') through(node.left, { stride: targetSize(node.left) });
-        if (node.kind === 'imageRead') through(node.image, { traits: traits({ accessed: true, image: true }) });
+        if (node.kind === 'imageRead') inPixels(node.image, false);
       },
       statement(node) {
         if (node.kind === 'store') at(node.place, accessOf(node.place, true));
-        const changed = { accessed: true, written: true };
-        if (node.kind === 'imageWrite')
-          through(node.image, { traits: traits({ ...changed, image: true, storesPartWords: true }) });
+        if (node.kind === 'imageWrite') inPixels(node.image, true);
         if (node.kind !== 'atomic') return;
         through(node.pointer, {
           cells: [(node.pointer.type as PointerType).target],
-          traits: traits({ ...changed, atomic: true }),
+          traits: traits({ accessed: true, written: true, atomic: true }),
         });
       },
     };

@@ -11,9 +11,10 @@ import {
   type PlaceOf,
   type Variable,
 } from '../../ir/tree';
-import { laneCount, UINT, type ImageType, type NumericType, type Type, type VectorType } from '../../ir/types';
+import { laneCount, sizeOf, UINT, type ImageType, type NumericType, type Type, type VectorType } from '../../ir/types';
 import { atom, call, infix, primary, type Code } from '../code';
-import { emitImageRead, type ImageAccess } from '../images';
+import { emitImageRead, pixelType, type ImageAccess } from '../images';
+import { elementSize } from '../memory/storage';
 import { emitConstant, emitOperation, fuseMultiplyAdd, isNativeVector } from '../numeric';
 import { atRunTime, typed } from '../numeric/site';
 import type { ModuleContext } from './context';
@@ -86,17 +87,18 @@ export class ExpressionPrinter {
   }
 
   image(node: Expression): ImageAccess {
-    const { memory } = this.context.lowered;
+    const [{ storageNames }, { memory }] = [this.context, this.context.lowered];
     const variable = variableOf((node as ExpressionOf<'load'>).place)!;
     const [root, storage] = [memory.roots.get(variable)!, memory.storageOf(variable)!];
-    const [words, base] = [this.context.wordsOf(storage)!, storage.bases.get(root)!];
-    const at = (offset: string): string => (base === 0 ? `u32(${offset})` : `u32(${offset}) + ${base}u`);
+    const [name, words, type] = [storageNames.get(storage)!, this.context.wordsOf(storage), pixelType(root.image!)];
+    const [step, base] = [sizeOf(type), storage.bases.get(root)!].map((bytes) => bytes / elementSize(storage.form));
+    const at = (pixel: string): string => `${pixel}${step > 1 ? ` * ${step}u` : ''}${base > 0 ? ` + ${base}u` : ''}`;
     return {
-      name: storage.bases.size === 1 ? words.name : `${words.name}_${[...storage.bases.keys()].indexOf(root)}`,
+      name: storage.bases.size === 1 ? name : `${name}_${[...storage.bases.keys()].indexOf(root)}`,
       kind: (node.type as ImageType).name,
       layout: root.image!,
-      loadWord: (offset) => words.read(words.wordIndex(at(offset))),
-      store: (offset, bits, size) => `${words.storeBits(at(offset), bits, size)};`,
+      load: (pixel) => words?.load(type, at(pixel)).text ?? `${name}[${at(pixel)}]`,
+      store: (pixel, bits) => words?.store(type, at(pixel), bits) ?? `${name}[${at(pixel)}] = ${bits}`,
     };
   }
 

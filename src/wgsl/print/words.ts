@@ -195,7 +195,7 @@ export class WordAccess {
   }
 
   /** A statement, without its semicolon. The bytes of `bits` past `size` must be zero. */
-  storeBits(at: string, bits: string, size: ChunkSize): string {
+  private storeBits(at: string, bits: string, size: ChunkSize): string {
     if (size === 4 && !this.form.isUnaligned)
       return this.write(this.wordIndex(at), bitcast(bits, 'u32', this.wordType));
     const name = `cl_set_${size}_bytes_of_${this.name}`;
