@@ -17,6 +17,35 @@ fn cl_double_from_wide(x: cl_wide) -> vec2u {
   return size | vec2u(0u, (u32(x.negative) << 31u) | (u32(x.exponent > cl_far) << 19u));
 }
 
+// A float as a double.
+fn cl_double_from_float(x: f32) -> vec2u {
+  return cl_double_from_wide(cl_wide_from_float(x));
+}
+
+// The float nearest to a double.
+fn cl_float_from_double(x: vec2u) -> f32 {
+  return cl_wide_to_float(cl_wide_from_double(x), cl_rte);
+}
+
+// A uint as a double.
+fn cl_double_from_uint(n: u32) -> vec2u {
+  let zeros = cl_long_leading_zeros(vec2u(0u, n)) & 31u;
+  return vec2u((n << zeros) << 21u, select(((1053u - zeros) << 20u) + ((n << zeros) >> 11u), 0u, n == 0u));
+}
+
+// An int as a double.
+fn cl_double_from_int(n: i32) -> vec2u {
+  return cl_double_from_uint(select(u32(n), 0u - u32(n), n < 0)) | vec2u(0u, u32(n) & 0x80000000u);
+}
+
+// The whole part of a double, or the nearest int to that. NaN gives 0.
+fn cl_int_from_double(x: vec2u) -> i32 {
+  let shift = 1054 - i32((x.y >> 20u) & 0x7ffu);
+  let digits = (x.y << 11u) | (x.x >> 21u) | 0x80000000u;
+  let size = select(digits >> (u32(shift) & 31u), 0x7fffffffu + (x.y >> 31u), shift <= 0);
+  return select(i32(select(size, 0u - size, cl_long_is_negative(x))), 0, (shift > 31) | cl_double_isnan(x));
+}
+
 // Two doubles, the one of larger magnitude first. The digits of a normal number start at bit 62.
 struct cl_double_pair {
   large: vec2u,

@@ -6,15 +6,22 @@ fn cl_expm1_near_zero(r: f32) -> f32 {
   return r + r * r * (0.49999997 + r * (0.16666545 + r * (0.04166744 + r * (0.008366447 + r * 0.0013870527))));
 }
 
-// e^r * 2^k for |r| up to log(2) / 2 and a whole k.
+// e^r * 2^k for |r| up to log(2) / 2 and a whole k between -126 and 126.
+fn cl_exp_moderate(r: f32, k: f32) -> f32 {
+  return bitcast<f32>(bitcast<i32>(1.0 + cl_expm1_near_zero(r)) + (cl_low_bits(k) << 23u));
+}
+
+// The same for any whole k.
 fn cl_exp_scaled(r: f32, k: f32) -> f32 {
-  let value = 1.0 + cl_expm1_near_zero(r);
-  if (cl_magnitude(k) < 0x42fc0000u) { return bitcast<f32>(bitcast<i32>(value) + (cl_low_bits(k) << 23u)); }
+  var result = cl_exp_moderate(r, k);
   // From |k| = 126 the result may leave the range of float.
-  let power = i32(k);
-  let scaled = cl_opaque(value * cl_power_of_two(power / 2)) * cl_power_of_two(power - power / 2);
-  let limit = select(select(0.0, cl_infinity(), k > 0.0), k, cl_isnan(k));
-  return select(limit, scaled, cl_magnitude(k) < 0x43200000u);
+  if (cl_magnitude(k) >= 0x42fc0000u) {
+    let power = i32(k);
+    let scaled = cl_opaque((1.0 + cl_expm1_near_zero(r)) * cl_power_of_two(power / 2)) * cl_power_of_two(power - power / 2);
+    let limit = select(select(0.0, cl_infinity(), k > 0.0), k, cl_isnan(k));
+    result = select(limit, scaled, cl_magnitude(k) < 0x43200000u);
+  }
+  return result;
 }
 
 // r and a whole k with head + tail = r + k log(2). The first part of log(2) is so short that k times it is exact.
@@ -64,8 +71,11 @@ fn cl_log1p_near_zero(f: f32) -> f32 {
 
 // The value for a positive normal x, and otherwise the logarithm of zero, a negative number, infinity or NaN.
 fn cl_log_result(x: f32, value: f32) -> f32 {
-  if (bitcast<u32>(x) - 0x00800000u < 0x7f000000u) { return value; }
-  return select(select(x, cl_nan(), cl_signbit(x)), -cl_infinity(), cl_magnitude(x) < 0x00800000u);
+  var result = value;
+  if (bitcast<u32>(x) - 0x00800000u >= 0x7f000000u) {
+    result = select(select(x, cl_nan(), cl_signbit(x)), -cl_infinity(), cl_magnitude(x) < 0x00800000u);
+  }
+  return result;
 }
 
 // The natural logarithm of x.
@@ -114,30 +124,33 @@ fn cl_log2_precise(x: f32) -> vec2f {
 
 // |x|^(y + extra) for a y that is not zero. `extra` holds the digits of an int that a float cannot.
 fn cl_power(x: f32, y: f32, extra: f32) -> f32 {
-  if (!cl_isordered(x, y)) { return cl_nan(); }
-  if (!cl_isnormal(x)) { return select(0.0, cl_infinity(), cl_isinf(x) != cl_signbit(y)); }
-  if ((y >= 1.0) & (y <= 16.0) & (y == floor(y))) {
-    // Multiplying out keeps results such as 10^2 exact.
-    var product = 1.0;
-    for (var bit = 4; bit >= 0; bit--) { product *= product * select(1.0, abs(x), ((i32(y) >> u32(bit)) & 1) == 1); }
-    return product;
-  }
   let logarithm = cl_log2_precise(abs(x));
   let bounded = clamp(y, -0x1p+40, 0x1p+40);
   let yHead = cl_leading_digits(bounded);
   let head = cl_opaque(yHead * logarithm.x);
   let tail = cl_opaque((cl_opaque(bounded - yHead) + extra) * logarithm.x + bounded * logarithm.y);
   let k = round(head + tail);
-  return cl_exp_scaled((cl_opaque(head - k) + tail) * 0.6931472, k);
+  var power = cl_exp_scaled((cl_opaque(head - k) + tail) * 0.6931472, k);
+  // Multiplying out keeps results such as 10^2 exact.
+  if ((y >= 1.0) & (y <= 16.0) & (y == floor(y))) {
+    power = 1.0;
+    for (var left = 5u; left > 0u; left--) { power *= power * select(1.0, abs(x), ((u32(y) >> ((left - 1u) & 31u)) & 1u) == 1u); }
+  }
+  if (!cl_isnormal(x) | cl_isnan(y)) {
+    power = select(cl_nan(), select(0.0, cl_infinity(), cl_isinf(x) != cl_signbit(y)), cl_isordered(x, y));
+  }
+  return power;
 }
 
 // x^y, with C's special cases. WGSL's own is undefined for a negative x.
 fn cl_pow(x: f32, y: f32) -> f32 {
-  if ((cl_magnitude(y) == 0u) | (bitcast<u32>(x) == 0x3f800000u)) { return 1.0; }
-  let isWhole = y == floor(y);
-  if (cl_signbit(x) & cl_isnormal(x) & !isWhole) { return cl_nan(); }
-  let power = cl_power(x, y, 0.0);
-  return select(power, cl_copysign(power, x), isWhole & (abs(y) < 0x1p+24) & ((i32(y) & 1) == 1));
+  var power = cl_power(x, y, 0.0);
+  if (cl_signbit(x)) {
+    let isWhole = y == floor(y);
+    power = select(power, cl_copysign(power, x), isWhole & (abs(y) < 0x1p+24) & ((i32(y) & 1) == 1));
+    power = select(power, cl_nan(), cl_isnormal(x) & !isWhole);
+  }
+  return select(power, 1.0, (cl_magnitude(y) == 0u) | (bitcast<u32>(x) == 0x3f800000u));
 }
 
 // x^n.
@@ -199,7 +212,8 @@ fn cl_cosh(x: f32) -> f32 {
 fn cl_tanh(x: f32) -> f32 {
   let z = x * x;
   let near = x + x * z * (-0.33333284 + z * (0.13331483 + z * (-0.05374279 + z * (0.02064817 - z * 0.0057142507))));
-  let far = 1.0 - 2.0 / (cl_exp(2.0 * min(abs(x), 10.0)) + 1.0);
+  let parts = cl_exp_reduce(2.0 * min(abs(x), 10.0), 0.0);
+  let far = 1.0 - 2.0 / (cl_exp_moderate(parts.x, parts.y) + 1.0);
   return cl_copysign(select(far, near, (cl_magnitude(x) < 0x3f200000u) | cl_isnan(x)), x);
 }
 

@@ -14,7 +14,8 @@ fn cl_reduce_large(x: f32) -> cl_angle {
   let digits = (bitcast<u32>(x) & 0x7fffffu) | 0x800000u;
   var sum = vec2u();
   var below = 0u;
-  for (var word = place / 32u + 2u; word + 1u > place / 32u; word--) {
+  for (var left = 3u; left > 0u; left--) {
+    let word = place / 32u + left - 1u;
     below = sum.x;
     let window = (table[word] << (place & 31u)) | ((table[word + 1u] >> 1u) >> (~place & 31u));
     sum = cl_long_add(cl_uint_product(digits, window), vec2u(sum.y, 0u));
@@ -30,10 +31,11 @@ fn cl_reduce_large(x: f32) -> cl_angle {
 
 // Reduces |x| radians. Below 4096, pi / 2 is subtracted in parts so short that their multiples are exact.
 fn cl_reduce(x: f32) -> cl_angle {
-  if (cl_magnitude(x) >= 0x45800000u) { return cl_reduce_large(x); }
   let k = round(abs(x) * 0.63661975);
   let rest = cl_opaque(cl_opaque(abs(x) - k * 1.57080078125) + k * 4.453584551811218e-6);
-  return cl_angle(cl_low_bits(k), cl_opaque(rest + k * 8.706138032721356e-10) - k * 6.223372e-14);
+  var angle = cl_angle(cl_low_bits(k), cl_opaque(rest + k * 8.706138032721356e-10) - k * 6.223372e-14);
+  if (abs(x) >= 4096.0) { angle = cl_reduce_large(x); }
+  return angle;
 }
 
 // Reduces |x| half turns.

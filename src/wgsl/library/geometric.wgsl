@@ -13,9 +13,12 @@ fn cl_is_moderate(squares: f32) -> bool {
 // The length of v. WGSL's own overflows beyond 1e19.
 fn cl_length(v: vec4f) -> f32 {
   let squares = dot(v, v);
-  if (cl_is_moderate(squares)) { return sqrt(squares); }
-  let scale = cl_opaque(cl_length_scale(squares));
-  return cl_opaque(length(cl_opaque_vector(v * scale))) / scale;
+  var size = sqrt(squares);
+  if (!cl_is_moderate(squares)) {
+    let scale = cl_opaque(cl_length_scale(squares));
+    size = cl_opaque(length(cl_opaque_vector(v * scale))) / scale;
+  }
+  return size;
 }
 
 // v itself, hidden from the driver, which may otherwise regroup float arithmetic.
@@ -26,12 +29,14 @@ fn cl_opaque_vector(v: vec4f) -> vec4f {
 // v scaled to length 1. Unlike WGSL's own, it leaves a zero vector as it is.
 fn cl_normalize(v: vec4f) -> vec4f {
   let squares = dot(v, v);
-  if (cl_is_moderate(squares)) { return v * inverseSqrt(squares); }
-  if (all(v == vec4f())) { return v; }
-  var scaled = cl_opaque_vector(v * cl_length_scale(squares));
-  let isInfinite = (bitcast<vec4u>(v) << vec4u(1u)) == vec4u(0xff000000u);
-  if (any(isInfinite) & !cl_isnan(squares)) { scaled = sign(v) * vec4f(isInfinite); }
-  return scaled * inverseSqrt(dot(scaled, scaled));
+  var unit = v * inverseSqrt(squares);
+  if (!cl_is_moderate(squares)) {
+    var scaled = cl_opaque_vector(v * cl_length_scale(squares));
+    let isInfinite = (bitcast<vec4u>(v) << vec4u(1u)) == vec4u(0xff000000u);
+    if (any(isInfinite) & !cl_isnan(squares)) { scaled = sign(v) * vec4f(isInfinite); }
+    unit = select(scaled * inverseSqrt(dot(scaled, scaled)), v, all(v == vec4f()));
+  }
+  return unit;
 }
 
 // v scaled to length 1, for a length that is zero or between 1e-19 and 1e19.

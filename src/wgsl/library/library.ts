@@ -24,7 +24,7 @@ const ROUTINES = readRoutines();
 export class Library {
   readonly fastMath: boolean;
   /** Whether speed counts for more than the size of the code. */
-  readonly isTuned: boolean;
+  private readonly isTuned: boolean;
   /** Whether a routine reads `launch.zero`, which hides a value from the driver's optimiser. */
   usesOpaqueZero = false;
   private readonly included = new Map<string, string>();
@@ -37,6 +37,12 @@ export class Library {
   /** Whether the `.wgsl` files declare the name. */
   offers(name: string): boolean {
     return ROUTINES.has(name);
+  }
+
+  /** The routine to call for one that the `.wgsl` files declare. */
+  fastest(name: string): string {
+    const quick = name.replace('cl_', 'cl_quick_');
+    return this.isTuned && this.offers(quick) ? quick : name;
   }
 
   /** Includes a routine from the `.wgsl` files, and what it needs. Returns its name. */

@@ -5,7 +5,7 @@ import { atom, call, primary, type Code } from '../code';
 import type { Library } from '../library/library';
 import { roundToHalf } from './half';
 import { compareWithZero, narrowed, routineFor64Bits } from './operators';
-import { componentwise, constantOperand, generated, laneByLane, typed, type Operand, type Site } from './site';
+import { componentwise, constantOperand, generated, laneByLane, routine, typed, type Operand, type Site } from './site';
 import { integerRange, is64Bit, laneBits, numericTypeText, withElement } from './types';
 
 export interface Conversion {
@@ -76,8 +76,10 @@ export function fromWide(wide: Code, type: NumericType, rounding: Rounding, libr
 }
 
 function convertInSoftware(site: Site, { rounding }: Conversion): Code {
-  const target = elementOf(site.type).name;
-  const comment = `Converts ${elementOf(site.operands[0].type).name} to ${target} with integer arithmetic.`;
+  const [source, target] = [site.operands[0].type, site.type].map((type) => elementOf(type).name);
+  const usual = `cl_${target}_from_${source}`;
+  if (!rounding && site.library.offers(usual)) return routine(usual)(site);
+  const comment = `Converts ${source} to ${target} with integer arithmetic.`;
   const mode = rounding ?? (isFloating(site.type) ? 'rte' : 'rtz');
   return generated(`${target}${rounding ? `_${rounding}` : ''}_from`, comment, site, ({ type, operands, library }) =>
     fromWide(toWide(operands[0], library), type, mode, library),

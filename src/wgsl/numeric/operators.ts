@@ -99,11 +99,7 @@ function divideByConstant(operator: '/' | '%', divisor: bigint, { type, operands
 
 function arithmeticIn64Bits(operator: BinaryOperator, site: Site): Code {
   const [name, constant] = [OPERATOR_NAMES[operator], site.operands[1].values?.[0]];
-  if (isFloating(site.type)) {
-    const quick = `cl_double_quick_${name}`;
-    return site.library.isTuned && site.library.offers(quick) ? routine(quick)(site) : routineFor64Bits(name, site);
-  }
-  if ((operator === '/' || operator === '%') && constant !== undefined && constant > 0)
+  if (!isFloating(site.type) && (operator === '/' || operator === '%') && constant !== undefined && constant > 0)
     return divideByConstant(operator, BigInt(constant), site);
   return routineFor64Bits(name, site);
 }

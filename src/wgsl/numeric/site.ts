@@ -54,7 +54,7 @@ export const floatingRoutineName = (name: string, type: NumericType): string =>
 export const routine =
   (name: string): Emitter =>
   ({ library, operands }) =>
-    call(library.use(name), ...operands);
+    call(library.use(library.fastest(name)), ...operands);
 
 /** Calls one of WGSL's own functions with the site's operands. */
 export const wgsl =
