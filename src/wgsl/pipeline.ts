@@ -32,6 +32,7 @@ import { batchTurns, repeatTurns } from './tuning/partialUnrolling';
 import { unrollShortLoops } from './tuning/shortLoops';
 import { useRanges } from './tuning/useRanges';
 import { joinWords } from './tuning/wholeWords';
+import { widenAccesses } from './tuning/wideAccesses';
 
 interface Pass {
   name: string;
@@ -118,7 +119,6 @@ const PASSES: Pass[] = [
     when: ({ isTuned }) => isTuned,
     run: (kernel, lowering) => simplifyFully(useRanges(kernel, lowering), { ...lowering, unrolling: 0 }),
   },
-  { name: 'join words', needs: ['no pointers'], when: ({ isTuned }) => isTuned, run: joinWords },
   {
     name: 'drop unused variables',
     needs: ['no pointers'],
@@ -161,6 +161,20 @@ const PASSES: Pass[] = [
     follows: ['count steps'],
     when: unrolls,
     run: (kernel, { options }) => batchTurns(kernel, unrollingOf(options)),
+  },
+  {
+    name: 'join words',
+    needs: ['no pointers'],
+    follows: ['batch turns'],
+    when: ({ isTuned }) => isTuned,
+    run: joinWords,
+  },
+  {
+    name: 'widen accesses',
+    needs: ['no pointers'],
+    follows: ['join words'],
+    when: ({ isTuned }) => isTuned,
+    run: widenAccesses,
   },
   { name: 'bundle parameters', needs: ['no pointers'], leaves: ['few parameters'], run: bundleParameters },
   {

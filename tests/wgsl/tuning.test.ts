@@ -112,7 +112,7 @@ test('bytes that fill a word are stored together, unless something between could
   );
 });
 
-test('a buffer that is only moved four words at a time becomes one of vectors', async () => {
+test('a buffer that is moved four words at a time becomes one of vectors, unless one word is stored', async () => {
   const buffers = { in: ints(34, 'i'), odd: ints(34, '100 * i'), out: ints(34, '7') };
   const kernel = (more) => `kernel void k(global int *in, global int *odd, global int *out) {
     int id = get_global_id(0);
@@ -121,9 +121,68 @@ test('a buffer that is only moved four words at a time becomes one of vectors', 
   const expected = range(34, (i) => (i < 32 ? (i ^ 3) + 100 * (i + 1) * 100 * (i >> 2) + 7 + 33 : 7));
   const run = { buffers, global: [8], local: [2] };
   const types = (wgsl) => wgsl.match(/(?<=: array<)\w+/g);
-  expect(types(await expectTuned(kernel(''), run, expected))).toEqual(['vec4i', 'i32', 'vec4i']);
+  expect(types(await expectTuned(kernel(''), run, expected))).toEqual(['vec4i', 'vec4i', 'vec4i']);
   const more = 'if (id == 0) out[32] = 5;';
-  expect(types(await expectTuned(kernel(more), run, expected.with(32, 5)))).toEqual(['vec4i', 'i32', 'i32']);
+  expect(types(await expectTuned(kernel(more), run, expected.with(32, 5)))).toEqual(['vec4i', 'vec4i', 'i32']);
+});
+
+test('the turns of a loop share words, wherever it starts and ends', async () => {
+  const buffers = { text: { type: 'uchar', count: 512, init: 'i * 7' }, row: ints(512, 'i'), out: ints(8) };
+  const hash = (first, length) =>
+    range(length, (i) => first + i).reduce((h, i) => (h * 31 + ((i * 7) % 256) + i) | 0, 0);
+  for (const [start, length] of [
+    [0, 64],
+    [1, 61],
+    [2, 19],
+  ]) {
+    await expectTuned(
+      `kernel void k(global const uchar *text, global const int *row, global int *out) {
+        uint id = get_global_id(0), h = 0;
+        for (int i = ${start}; i < ${start + length}; i++) h = h * 31 + text[64 * id + i] + row[64 * id + i];
+        out[id] = h;
+      }`,
+      { buffers, global: [8], local: [2] },
+      range(8, (id) => hash(64 * id + start, length)),
+    );
+  }
+});
+
+test('structs are moved by the vector, unless a store would touch padding or a neighbour', async () => {
+  const run = { buffers: { in: ints(64, 'i'), out: ints(64, '-1') }, global: [8], local: [2] };
+  const kernel = (members, body) => `typedef struct { ${members} } S;
+    kernel void k(global const S *in, global S *out) { int id = get_global_id(0); S s = in[7 - id]; ${body} }`;
+  const each = (change) => range(8, (id) => change(range(8, (i) => 8 * (7 - id) + i))).flat();
+  const types = (wgsl) => wgsl.match(/(?<=storage.*: array<)\w+/g);
+  const full = 'int a; int b[3]; long c; int2 d;';
+  const whole = kernel(full, 's.b[1] += s.d.y; s.c += 1L << 32; out[id] = s;');
+  const changed = each((w) => w.with(2, w[2] + w[7]).with(5, w[5] + 1));
+  expect(types(await expectTuned(whole, run, changed))).toEqual(['vec4u', 'vec4u']);
+  const member = kernel(full, 'out[id].b[2] = s.a + in[id].b[id % 3] - 8 * id - id % 3;');
+  await expectTuned(
+    member,
+    run,
+    each((w) => range(8, (i) => (i === 3 ? w[0] + 1 : -1))),
+  );
+  const padded = kernel('int a; int4 b;', 'out[id].a = s.a; out[id].b = s.b;');
+  await expectTuned(
+    padded,
+    run,
+    each((w) => w.fill(-1, 1, 4)),
+  );
+});
+
+test('a loop with a constant count and another exit stops at whichever comes first', async () => {
+  for (const most of [23, 24, 25, 31]) {
+    await expectTuned(
+      `kernel void k(global int *out) {
+        int id = get_global_id(0), n = 0, sum = 0;
+        for (; sum < id * id && n < ${most}; n++) sum += 2 * n + 1;
+        out[id] = n;
+      }`,
+      { buffers: { out: ints(40) }, global: [40], local: [8] },
+      range(40, (id) => Math.min(id, most)),
+    );
+  }
 });
 
 const MIX =
@@ -203,15 +262,54 @@ test('the short ways for doubles give the bits of IEEE 754', async () => {
       uint field = middles[r & 7] + (r >> 3 & 7) - 4, other = r >> 6 & 3 ? field : 1023;
       double a = number(3 * id, field), b = number(3 * id + 1, other + (int)((r >> 8 & 127) - 64) / (1 << (r >> 15 & 7)));
       if ((r >> 18 & 7) == 0) b = as_double(as_ulong(a) ^ mix64(r) >> (r >> 21 & 63));
-      out += 6 * id;
-      out[0] = a; out[1] = b; out[2] = a + b; out[3] = a - b; out[4] = a * b; out[5] = a / b;
+      if ((r >> 27) == 0) a = copysign(0.0, a);
+      if ((r >> 24 & 31) == 0) b = copysign(0.0, b);
+      // A square, or nearly, whose root is exact or close to halfway.
+      double c = r >> 13 & 1 ? fabs(a) : as_double(as_ulong(b * b) + (r >> 10 & 3) - 1);
+      out += 8 * id;
+      out[0] = a; out[1] = b; out[2] = c; out[3] = a + b; out[4] = a - b; out[5] = a * b; out[6] = a / b; out[7] = sqrt(c);
     }`,
     'gpu',
-    { buffers: { out: { type: 'double', count: 6 * count } }, global: [count], ...HARDWARE },
+    { buffers: { out: { type: 'double', count: 8 * count } }, global: [count], ...HARDWARE },
   );
-  expect(outcome.shaders[0].wgsl).toContain('cl_double_quick_divide');
-  const wrong = range(count, (id) => outcome.values.out.slice(6 * id, 6 * id + 6) as number[]).filter(
-    ([a, b, ...results]) => [a + b, a - b, a * b, a / b].some((value, index) => !Object.is(value, results[index])),
+  expect(outcome.shaders[0].wgsl).toContain('cl_quick_double_divide');
+  const wrong = range(count, (id) => outcome.values.out.slice(8 * id, 8 * id + 8) as number[]).filter(
+    ([a, b, c, ...results]) =>
+      [a + b, a - b, a * b, a / b, Math.sqrt(c)].some((value, index) => !Object.is(value, results[index])),
+  );
+  expect(wrong.slice(0, 3)).toEqual([]);
+});
+
+test('the short ways between doubles, floats and ints round as IEEE 754 does', async () => {
+  const count = Number(process.env.RANDOM_DOUBLES ?? 4096);
+  const outcome = await runKernel(
+    `${MIX}
+    kernel void k(global double *out) {
+      ulong r = mix64(get_global_id(0)), digits = mix64(r), run = ~0UL >> (r >> 58);
+      uint middles[] = { 8, 873, 897, 1023, 1040, 1054, 1150, 2040 }, field = middles[r >> 8 & 7] + (r >> 12 & 15) - 8;
+      digits = r >> 40 & 1 ? digits & ~run : r >> 41 & 1 ? digits | run : digits;
+      double a = as_double((r >> 33 << 63) | (ulong)field << 52 | digits >> 12);
+      int n = (int)(digits >> 32) >> (r >> 20 & 31);
+      out += 7 * get_global_id(0);
+      out[0] = a; out[1] = as_double((ulong)(uint)n); out[2] = (float)a; out[3] = as_float(n); out[4] = n; out[5] = (uint)n;
+      out[6] = convert_int_sat(a);
+    }`,
+    'gpu',
+    { buffers: { out: { type: 'double', count: 7 * count } }, global: [count], ...HARDWARE },
+  );
+  expect(outcome.shaders[0].wgsl).toContain('cl_quick_float_from_double');
+  const wrong = range(count, (id) => outcome.values.out.slice(7 * id, 7 * id + 7) as number[]).filter(
+    ([a, bits, ...results]) => {
+      const { buffer } = Float64Array.of(bits);
+      const integers = [
+        new Int32Array(buffer)[0],
+        new Uint32Array(buffer)[0],
+        Math.min(Math.max(a, -(2 ** 31)), 2 ** 31 - 1) | 0,
+      ];
+      return [Math.fround(a), new Float32Array(buffer)[0], ...integers].some(
+        (value, index) => !Object.is(value, results[index]),
+      );
+    },
   );
   expect(wrong.slice(0, 3)).toEqual([]);
 });

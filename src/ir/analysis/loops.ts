@@ -20,6 +20,8 @@ export interface CountedLoop {
   /** The loop goes on only while `counter operator bound`. The bound may change from turn to turn. */
   operator: CompareOperator;
   bound: Expression;
+  /** The part of the loop's condition that says so. */
+  comparison: Expression;
   /** The counter's one assignment in the loop. */
   update: Statement;
   /** What that adds, unless it multiplies or divides. */
@@ -64,7 +66,7 @@ const saturates = (node: Expression): boolean =>
 const fitsAll = (values: Interval, types: Type[]): boolean =>
   types.every((type) => isInteger(type) && isWithin(values, limitsOf(type)));
 
-const unblocked = (body: Statement[]): Statement[] =>
+export const unblocked = (body: Statement[]): Statement[] =>
   body.flatMap((statement) => (statement.kind === 'block' ? unblocked(statement.body) : statement));
 
 function stepOf(variable: Variable, statement: Statement, rangeOf: (node: Expression) => Interval): Step | undefined {
@@ -150,7 +152,7 @@ export function summariseLoop(
   const test = unblocked(loop.test);
   const afterTest = unblocked([...(jumpsOutOf(loop.body).has('continue') ? [] : loop.body), ...loop.step]);
 
-  const countBy = (tested: Expression, operator: CompareOperator, bound: Expression): void => {
+  const countBy = (comparison: Expression, tested: Expression, operator: CompareOperator, bound: Expression): void => {
     // In `while (n--)`, the condition reads a copy.
     const copy = changes.get(variableIn(tested)!);
     const original = copy?.kind === 'declare' && test.includes(copy) ? copy.initial : undefined;
@@ -167,7 +169,7 @@ export function summariseLoop(
     const turns = Number(passes!) + (loop.form === 'do' ? 1 : 0);
     const stride = step.operator === '+' ? step.amount : undefined;
     if (turns < (summary.counted?.turns ?? Infinity))
-      summary.counted = { counter, start, turns, operator, bound, update: step.statement, stride };
+      summary.counted = { counter, start, turns, operator, bound, comparison, update: step.statement, stride };
     summary.atHead.set(counter, hull(start, values));
   };
   const countByCondition = (condition: Expression): void => {
@@ -175,11 +177,11 @@ export function summariseLoop(
       [condition.left, condition.right].forEach(countByCondition);
     } else if (condition.kind === 'convert') {
       const [tested] = condition.operands;
-      countBy(tested, '!=', constant(tested.type as ScalarType, 0, tested.span));
+      countBy(condition, tested, '!=', constant(tested.type as ScalarType, 0, tested.span));
     } else if (condition.kind === 'compare' && isInteger(condition.operands[0].type)) {
       const [left, right] = condition.operands;
-      countBy(left, condition.operator, right);
-      countBy(right, MIRRORED[condition.operator], left);
+      countBy(condition, left, condition.operator, right);
+      countBy(condition, right, MIRRORED[condition.operator], left);
     }
   };
   countByCondition(loop.condition);

@@ -2,7 +2,7 @@
 import { functionsOf } from '../../ir/analysis/calls';
 import { jumpsOutOf } from '../../ir/analysis/jumps';
 import { changesIn, type CountedLoop } from '../../ir/analysis/loops';
-import { variableIn, variablesIn, withoutConversions } from '../../ir/analysis/variables';
+import { assignedBy, mentionedIn, variableIn, variablesIn, withoutConversions } from '../../ir/analysis/variables';
 import { compare, convert, read } from '../../ir/build';
 import { fold } from '../../ir/fold';
 import { rewriteFunctions } from '../../ir/rewrite';
@@ -17,7 +17,13 @@ export type BoundedLoop = StatementOf<'loop'> & {
   mostTurns?: number;
   /** How many turns it takes, as a `uint` that can be computed after `init`. */
   turns?: Expression;
+  hasFixedBound?: boolean;
+  /** The one of its `conjuncts` that counts, and after how many turns that fails, where that is a constant. */
+  counting?: { conjunct: number; turns: number };
 };
+
+export const conjuncts = (node: Expression): Expression[] =>
+  node.kind === 'logical' && node.operator === '&&' ? [...conjuncts(node.left), ...conjuncts(node.right)] : [node];
 
 export const holdsLoop = (kernel: FunctionDefinition): boolean =>
   functionsOf(kernel).some(({ body }) => someStatement(body, ({ kind }) => kind === 'loop'));
@@ -29,21 +35,28 @@ export function boundLoops(kernel: FunctionDefinition, lowering: Lowering): Func
     if (node.kind !== 'loop') return node;
     const isOnce = node.condition.kind === 'constant' && !node.condition.value;
     const counted = isOnce ? undefined : ranges.counted(node);
-    const turns = counted && exactTurns(node, counted, lowering.isVolatile);
-    return { ...node, mostTurns: isOnce ? 1 : counted?.turns, turns } satisfies BoundedLoop;
+    const loop: BoundedLoop = { ...node, mostTurns: isOnce ? 1 : counted?.turns };
+    const tests = conjuncts(node.condition);
+    const conjunct = counted ? tests.indexOf(counted.comparison) : -1;
+    const turns = conjunct >= 0 && turnsOfCounter(node, counted!, lowering.isVolatile);
+    if (!turns) return loop;
+    const jumps = jumpsOutOf(node.body);
+    if (tests.length === 1 && !jumps.has('break') && !jumps.has('return')) loop.turns = turns;
+    loop.hasFixedBound = counted!.bound.kind === 'constant';
+    if (turns.kind === 'constant') loop.counting = { conjunct, turns: Number(turns.value) };
+    return loop;
   });
 }
 
-/** For a loop that only its test ends, and whose counter moves in equal steps towards a fixed bound. */
-function exactTurns(
+/** How many turns a counter allows that moves in equal steps towards a fixed bound. */
+function turnsOfCounter(
   loop: StatementOf<'loop'>,
   { counter, operator, bound, update, stride }: CountedLoop,
   isVolatile: (variable: Variable) => boolean,
 ): Expression | undefined {
-  const { condition, span } = loop;
-  if (!stride || loop.form === 'do' || loop.test.length > 0 || condition.kind !== 'compare') return undefined;
-  const jumps = jumpsOutOf(loop.body);
-  if (operator === '!=' || sizeOf(bound.type) > 4 || jumps.has('break') || jumps.has('return')) return undefined;
+  const { span } = loop;
+  if (!stride || loop.form === 'do' || loop.test.length > 0) return undefined;
+  if (operator === '!=' || sizeOf(bound.type) > 4) return undefined;
   const sum = withoutConversions((update as StatementOf<'store'>).value) as Expression & { kind: 'binary' };
   const amount = sum.operands[variableIn(sum.operands[0]) === counter ? 1 : 0];
   const changing = changesIn(loop);
@@ -52,10 +65,19 @@ function exactTurns(
 
   const unsigned = (value: Expression): Expression => fold(convert(value, UINT));
   const rises = operator.startsWith('<');
-  const start = convert(read(counter, span), bound.type as NumericType);
+  const start = fold(convert(constantStart(loop, counter) ?? read(counter, span), bound.type as NumericType));
   const [low, high] = (rises ? [start, bound] : [bound, start]).map(unsigned);
   const distance = arithmetic('-', arithmetic('-', high, low), uint(operator.endsWith('=') ? 0 : 1, span));
   const step = rises === (sum.operator === '+') ? unsigned(amount) : arithmetic('-', uint(0, span), unsigned(amount));
   const turns = arithmetic('+', arithmetic('/', distance, step), uint(1, span));
-  return choose(compare(operator, start, bound), turns, uint(0, span));
+  return choose(fold(compare(operator, start, bound)), turns, uint(0, span));
+}
+
+function constantStart({ init }: StatementOf<'loop'>, counter: Variable): Expression | undefined {
+  const last = init.findLast(
+    (node) => mentionedIn([node]).has(counter) || (node.kind === 'declare' && node.variable === counter),
+  );
+  const isDeclared = last?.kind === 'declare' && last.variable === counter;
+  const value = isDeclared ? last.initial : last?.kind === 'store' && assignedBy(last) === counter && last.value;
+  return value && value.kind === 'constant' ? value : undefined;
 }

@@ -3,6 +3,7 @@
  * the limit raises a flag, which the others look at now and then. A step is one turn of a small loop.
  */
 import { functionsOf, holdsBarrier } from '../../ir/analysis/calls';
+import { jumpsOutOf } from '../../ir/analysis/jumps';
 import { assign, binary, compare, declare, read, temporary, when } from '../../ir/build';
 import type { Span } from '../../ir/diagnostic';
 import { volume } from '../../ir/launch';
@@ -13,7 +14,7 @@ import { bodiesOf, mapBodies, mapOperands, visiting } from '../../ir/walk';
 import { DEFAULT_STEP_LIMIT } from '../bind';
 import type { Lowering } from '../lowering';
 import { intrinsic, type IntrinsicName } from '../passes/intrinsics';
-import { arithmetic, costOfNode, countingLoop, uint, withNote } from '../passes/nodes';
+import { arithmetic, costOfNode, repeating, uint, withNote } from '../passes/nodes';
 import type { BoundedLoop } from './bounds';
 
 /** A larger turn counts as several steps. */
@@ -127,9 +128,16 @@ function counting(loop: BoundedLoop, { reporter, stepsInTurn }: Count, lowering:
   const { span } = loop;
   const [number, steps, limit] = [uint(reporter, span), uint(stepsInTurn, span), limitOf(lowering, span)];
   if (!loop.turns) return { ...loop, body: [...leaving('cl_out_of_steps', [number, steps, limit]), ...loop.body] };
-  const [wanted, allowed, turn] = ['wanted', 'allowed', 'turn'].map((name) => temporary(name, UINT, span));
-  const plain = countingLoop(turn, read(allowed), loop.body);
-  const clamped: BoundedLoop = { ...plain, step: [...loop.step, ...plain.step], turns: read(allowed) };
+  const [wanted, allowed] = ['wanted', 'allowed'].map((name) => temporary(name, UINT, span));
+  // Tint sees that a loop ends only if its step does nothing else.
+  const [inBody, inStep] = jumpsOutOf(loop.body).has('continue') ? [[], loop.step] : [loop.step, []];
+  const plain = repeating(read(allowed), [...loop.body, ...inBody]);
+  const clamped: BoundedLoop = {
+    ...plain,
+    step: [...inStep, ...plain.step],
+    turns: read(allowed),
+    hasFixedBound: loop.hasFixedBound,
+  };
   const call = (name: IntrinsicName, args: Expression[], result?: Variable): Statement => {
     return { kind: 'call', callee: intrinsic(name, span), args, result, span };
   };

@@ -1,5 +1,5 @@
 /** Constructors for the statements that passes add. */
-import { assign, binary, compare, constant, declare, read } from '../../ir/build';
+import { assign, binary, compare, constant, declare, read, temporary } from '../../ir/build';
 import type { Span } from '../../ir/diagnostic';
 import { fold } from '../../ir/fold';
 import type { BinaryOperator, Expression, Place, Statement, StatementOf, Variable, WorkItemQuery } from '../../ir/tree';
@@ -43,6 +43,14 @@ export function countingLoop(counter: Variable, count: Expression, body: Stateme
     body,
     span,
   });
+}
+
+/** Runs the body `count` times. Tint adds an exit of its own to a loop that counts up to anything but a constant. */
+export function repeating(count: Expression, body: Statement[]): StatementOf<'loop'> {
+  const { span } = count;
+  const left = temporary('turns_left', UINT, span);
+  const step = [assign(left, binary('-', read(left), uint(1, span)))];
+  return loop({ init: [declare(left, count)], condition: compare('>', read(left), uint(0, span)), step, body, span });
 }
 
 /** A block that `break` leaves and `continue` passes through. */

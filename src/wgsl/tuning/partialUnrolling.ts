@@ -3,13 +3,14 @@
  * WebGPU's drivers seldom can, because the browser adds an exit of its own to any loop that is not a plain count.
  */
 import { holdsBarrier } from '../../ir/analysis/calls';
-import { declare, read, temporary } from '../../ir/build';
+import { declare, logical, read, temporary } from '../../ir/build';
+import { fold } from '../../ir/fold';
 import { rewriteFunctions } from '../../ir/rewrite';
-import type { Expression, ExpressionOf, FunctionDefinition, Statement } from '../../ir/tree';
+import type { Expression, FunctionDefinition, Statement } from '../../ir/tree';
 import { UINT } from '../../ir/types';
 import { someStatement } from '../../ir/walk';
-import { holdsLoop, type BoundedLoop } from '../loops/bounds';
-import { arithmetic, countingLoop, loop, uint, withNote } from '../passes/nodes';
+import { conjuncts, holdsLoop, type BoundedLoop } from '../loops/bounds';
+import { arithmetic, bool, loop, repeating, uint, withNote } from '../passes/nodes';
 import { costOf } from './cost';
 import { repeatableBody, testedTurn } from './turns';
 
@@ -37,14 +38,24 @@ function batchOf(node: BoundedLoop, most: number, scale: number): { body: Statem
 export function repeatTurns(kernel: FunctionDefinition, scale: number): FunctionDefinition {
   return rewriteFunctions(kernel, (node) => {
     if (node.kind !== 'loop') return node;
-    const { turns, mostTurns = Infinity, init, span } = node as BoundedLoop;
+    const { turns, mostTurns = Infinity, counting, init, condition, span } = node as BoundedLoop;
     const batch =
       !turns && !mayWaitForOthers(node) && mostTurns > MOST_COPIES.tested && batchOf(node, MOST_COPIES.tested, scale);
     if (!batch) return node;
-    const body = new Array<Statement>(batch.copies).fill(testedTurn(node, batch.body));
-    const repeated: BoundedLoop = loop({ form: 'while', init, body, span });
-    if (mostTurns < Infinity) repeated.mostTurns = Math.floor(mostTurns / batch.copies) + 1;
-    return withNote(repeated, `The loop's body is written ${batch.copies} times.`);
+    // A constant count can run out in only one of the copies.
+    const others = conjuncts(condition).filter((_, index) => index !== counting?.conjunct);
+    const uncounted = {
+      ...node,
+      condition: others.reduce((left, right) => fold(logical('&&', left, right)), bool(true, span)),
+    };
+    const body = Array.from({ length: batch.copies }, (_, copy) =>
+      testedTurn(counting && copy !== counting.turns % batch.copies ? uncounted : node, batch.body),
+    );
+    const rounds = Math.floor(mostTurns / batch.copies) + 1;
+    const repeated: BoundedLoop = rounds < 2 ** 32 ? repeating(uint(rounds, span), body) : loop({ body, span });
+    if (mostTurns < Infinity) repeated.mostTurns = rounds;
+    const note = `The loop's body is written ${batch.copies} times.`;
+    return { kind: 'block', body: [...init, withNote(repeated, note)], span };
   });
 }
 
@@ -52,23 +63,20 @@ export function repeatTurns(kernel: FunctionDefinition, scale: number): Function
 export function batchTurns(kernel: FunctionDefinition, scale: number): FunctionDefinition {
   return rewriteFunctions(kernel, (node) => {
     if (node.kind !== 'loop') return node;
-    const { turns: count, init, condition, step, span } = node as BoundedLoop;
+    const { turns: count, hasFixedBound, init, step, span } = node as BoundedLoop;
     if (!count) return node;
-    const isFixed = (condition as ExpressionOf<'compare'>).operands.some(({ kind }) => kind === 'constant');
-    const batch = batchOf(node, isFixed ? MOST_COPIES.fixed : MOST_COPIES.varying, scale);
+    const batch = batchOf(node, hasFixedBound ? MOST_COPIES.fixed : MOST_COPIES.varying, scale);
     if (!batch) return node;
     const [turns, size] = [temporary('turns', UINT, span), uint(batch.copies, span)];
     const turn: Statement = { kind: 'block', body: [{ kind: 'block', body: batch.body, span }, ...step], span };
-    const repeat = (name: string, times: Expression, copies: number): Statement[] => {
-      const [total, index] = [temporary(name, UINT, span), temporary('turn', UINT, span)];
-      return [declare(total, times), countingLoop(index, read(total), new Array<Statement>(copies).fill(turn))];
-    };
-    const body = [
-      ...init,
-      withNote(declare(turns, count), `The loop runs ${batch.copies} turns at a time, and then the rest.`),
-      ...repeat('batches', arithmetic('/', read(turns), size), batch.copies),
-      ...repeat('rest', arithmetic('%', read(turns), size), 1),
-    ];
+    const copies = (times: number): Statement[] => new Array<Statement>(times).fill(turn);
+    const note = `The loop runs ${batch.copies} turns at a time, and then the rest.`;
+    const batches = (total: Expression): Statement =>
+      withNote(repeating(arithmetic('/', total, size), copies(batch.copies)), note);
+    const body =
+      count.kind === 'constant'
+        ? [...init, batches(count), ...copies(Number(count.value) % batch.copies)]
+        : [...init, declare(turns, count), batches(read(turns)), repeating(arithmetic('%', read(turns), size), [turn])];
     return { kind: 'block', body, span };
   });
 }

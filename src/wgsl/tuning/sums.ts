@@ -1,6 +1,8 @@
 /** Integers as sums of unknown values, modulo 2^32, which shows when two indices lie a constant apart. */
-import { assignedBy } from '../../ir/analysis/variables';
-import type { Expression, ExpressionOf, Statement, Variable } from '../../ir/tree';
+import { jumpsOutOf } from '../../ir/analysis/jumps';
+import { unblocked } from '../../ir/analysis/loops';
+import { assignedBy, assignedIn } from '../../ir/analysis/variables';
+import type { Expression, ExpressionOf, Statement, StatementOf, Variable } from '../../ir/tree';
 import { isInteger, isSignedInteger, sizeOf } from '../../ir/types';
 
 export interface Sum {
@@ -9,7 +11,8 @@ export interface Sum {
   constant: number;
 }
 
-const isWord = ({ type }: Expression): boolean => type.kind === 'scalar' && isInteger(type) && sizeOf(type) === 4;
+const isWord = ({ type }: Expression | Variable): boolean =>
+  type.kind === 'scalar' && isInteger(type) && sizeOf(type) === 4;
 
 /** Whether its two low bits are those of its constant. */
 export const isAligned = ({ terms }: Sum): boolean => terms.every(([, factor]) => factor % 4 === 0);
@@ -29,11 +32,12 @@ function added(left: Sum, right: Sum): Sum {
 
 /** What the variables of one function hold, at the statement that a walk in order has reached. */
 export class Sums {
-  private readonly held = new Map<Variable, Sum>();
-  private readonly spelled = new Map<string, Sum>();
-  private unknowns = 0;
-
-  constructor(private readonly isVolatile: (variable: Variable) => boolean) {}
+  constructor(
+    private readonly isVolatile: (variable: Variable) => boolean,
+    private readonly held = new Map<Variable, Sum>(),
+    private readonly spelled = new Map<string, Sum>(),
+    private readonly unknowns = { count: 0 },
+  ) {}
 
   of(node: Expression): Sum {
     if (!isWord(node)) return this.unknown();
@@ -56,6 +60,43 @@ export class Sums {
     const variable = assignedBy(node);
     const isWhole = node.kind === 'store' && node.place.kind === 'variable';
     if (variable) this.held.set(variable, isWhole ? this.ofWhole(node.value) : this.unknown());
+  }
+
+  /** At a loop: the variables whose two low bits are known and the same whenever its body begins, with those bits. */
+  alignedThrough({ init, test, body, step }: StatementOf<'loop'>): Map<Variable, number> {
+    const aligned = new Map<Variable, number>();
+    if (test.length > 0 || jumpsOutOf(body).has('continue')) return aligned;
+    const ahead = new Sums(this.isVolatile, new Map(this.held), this.spelled, this.unknowns);
+    ahead.passAll(init);
+    const changed = assignedIn([...body, ...step]);
+    for (const variable of changed) {
+      const start = ahead.held.get(variable);
+      if (start && isAligned(start) && isWord(variable)) aligned.set(variable, start.constant & 3);
+    }
+    // Each is supposed to keep its bits, and then shown to. Those that fail may have held others up.
+    for (let size; size !== aligned.size;) {
+      size = aligned.size;
+      const turn = new Sums(this.isVolatile, new Map(ahead.held), this.spelled, this.unknowns);
+      turn.forget(changed);
+      turn.assume(aligned);
+      turn.passAll([...body, ...step]);
+      for (const [variable, bits] of aligned) {
+        const end = turn.held.get(variable);
+        if (!end || !isAligned(end) || (end.constant & 3) !== bits) aligned.delete(variable);
+      }
+    }
+    return aligned;
+  }
+
+  assume(aligned: Map<Variable, number>): void {
+    aligned.forEach((bits, variable) => this.held.set(variable, { ...scaled(this.unknown(), 4), constant: bits }));
+  }
+
+  private passAll(body: Statement[]): void {
+    for (const node of unblocked(body)) {
+      if (node.kind === 'store' || node.kind === 'declare') this.pass(node);
+      else this.forget(assignedIn([node]));
+    }
   }
 
   forget(variables: Set<Variable>): void {
@@ -86,7 +127,7 @@ export class Sums {
   }
 
   private unknown(): Sum {
-    return { terms: [[this.unknowns++, 1]], constant: 0 };
+    return { terms: [[this.unknowns.count++, 1]], constant: 0 };
   }
 
   /** The same for the same operation on the same values. */

@@ -29,7 +29,8 @@ export function repeatableBody({ body }: StatementOf<'loop'>): Statement[] | und
 
 /** One turn with its test, which leaves by `break`. */
 export function testedTurn({ form, test, condition, step, span }: StatementOf<'loop'>, body: Statement[]): Statement {
-  const leave = [...test, when(fold(not(condition)), [{ kind: 'break', span }])];
+  const isEndless = condition.kind === 'constant' && Boolean(condition.value);
+  const leave = isEndless ? test : [...test, when(fold(not(condition)), [{ kind: 'break', span }])];
   const work: Statement[] = [{ kind: 'block', body, span }, ...step];
   return { kind: 'block', body: form === 'do' ? [...work, ...leave] : [...leave, ...work], span };
 }

@@ -3,12 +3,13 @@
  * and stores that fill a word, as those of `vstore4` do, need no atomics to spare the other bytes. In the same way, a
  * buffer of words that is only ever moved four at a time becomes one of vectors, which drivers do not find for themselves.
  */
-import { functionsOf } from '../../ir/analysis/calls';
+import { functionsOf, holdsBarrier } from '../../ir/analysis/calls';
 import { jumpsOutOf } from '../../ir/analysis/jumps';
+import { unblocked } from '../../ir/analysis/loops';
 import { assignedIn, mentionedIn, variableOf } from '../../ir/analysis/variables';
 import { assign, convert, declare, load, read, store, temporary, variablePlace } from '../../ir/build';
 import { fold } from '../../ir/fold';
-import { bottomUp, mapFunctions } from '../../ir/rewrite';
+import { bottomUp, mapFunctions, rewriteFunctions } from '../../ir/rewrite';
 import type { Expression, FunctionDefinition, Place, Statement, StatementOf, Variable } from '../../ir/tree';
 import {
   isInteger,
@@ -21,9 +22,11 @@ import {
   type ScalarType,
   type VectorType,
 } from '../../ir/types';
-import { mapBodies, mapOperands, someStatement } from '../../ir/walk';
+import { mapBodies, mapOperands, someStatement, visit } from '../../ir/walk';
 import type { Lowering } from '../lowering';
-import type { Storage } from '../memory/storage';
+import type { Memory } from '../memory';
+import { fillsWords } from '../memory/layout';
+import type { Storage, Words } from '../memory/storage';
 import { arithmetic, uint } from '../passes/nodes';
 import { isAligned, Sums } from './sums';
 
@@ -61,6 +64,8 @@ class WordJoiner {
   constructor(
     private readonly lowering: Lowering,
     private readonly widened: Map<Storage, Variable>,
+    /** Receives those of which a load serves several lanes. */
+    private readonly shared: Set<Storage>,
   ) {
     this.sums = new Sums(lowering.isVolatile);
   }
@@ -73,7 +78,8 @@ class WordJoiner {
   private body(statements: Statement[]): Statement[] {
     const [result, inScope] = [[] as Statement[], this.loaded.length];
     const loads = bottomUp({ expression: (node) => this.fromWord(node, result) });
-    for (const node of statements) {
+    // Out of their blocks, the turns of a loop can share a word.
+    for (const node of holdsBarrier(statements) ? statements : unblocked(statements)) {
       const done = this.statement(node.kind === 'loop' ? node : mapOperands(node, loads));
       result.push(done);
     }
@@ -90,8 +96,10 @@ class WordJoiner {
     }
     const kept = this.runsPast(node);
     const changed = assignedIn([node]);
+    const aligned = node.kind === 'loop' ? this.sums.alignedThrough(node) : undefined;
     const mapped = mapBodies(node, (body) => {
       this.sums.forget(changed);
+      if (node.kind === 'loop' && body === node.body) this.sums.assume(aligned!);
       this.runs = [];
       return this.body(body);
     });
@@ -156,7 +164,10 @@ class WordJoiner {
 
   private holding(part: Part, before: Statement[]): Variable {
     const known = this.loaded.find((other) => isSameWord(other.part, part));
-    if (known) return known.variable;
+    if (known) {
+      if (known.part.lane !== part.lane) this.shared.add(part.storage);
+      return known.variable;
+    }
     const variable = temporary('word', part.word.type, part.word.span);
     before.push(declare(variable, load(part.word)));
     this.loaded.push({ part, variable });
@@ -183,7 +194,7 @@ class WordJoiner {
 const holdsBytes = ({ form }: Storage): boolean => form.kind === 'words' && form.granule === 1 && !form.isUnaligned;
 
 function asVectors({ variable, form, bases }: Storage): Variable | undefined {
-  const isBuffer = [...bases.keys()].every((root) => root.isBuffer);
+  const isBuffer = [...bases.keys()].every((root) => root.isBuffer && !root.image);
   if (!isBuffer || form.kind !== 'typed' || form.cell.kind !== 'scalar' || sizeOf(form.cell) !== 4) return undefined;
   const length = Math.ceil((variable.type as ArrayType).length / 4);
   return { ...variable, type: { kind: 'array', element: withLanes(form.cell, 4), length } };
@@ -196,19 +207,48 @@ export function joinWords(kernel: FunctionDefinition, lowering: Lowering): Funct
     const wide = asVectors(storage);
     if (wide) widened.set(storage, wide);
   }
+  const shared = new Set<Storage>();
   const attempt = (): FunctionDefinition =>
     widened.size > 0 || memory.storages.some(holdsBytes)
       ? mapFunctions(kernel, (definition) => ({
           ...definition,
-          body: new WordJoiner(lowering, widened).run(definition.body),
+          body: new WordJoiner(lowering, widened, shared).run(definition.body),
         }))
       : kernel;
   let joined = attempt();
-  // A buffer has one type, so a single access that is left rules out vectors.
+  // A buffer has one type, and WGSL may write a whole vector to store one lane.
   const left = mentionedIn(functionsOf(joined).flatMap(({ body }) => body));
-  const narrow = [...widened.keys()].filter(({ variable }) => left.has(variable));
+  const narrow = [...widened.keys()].filter((storage) => left.has(storage.variable) && !shared.has(storage));
   for (const storage of narrow) widened.delete(storage);
   if (narrow.length > 0) joined = attempt();
+  const inLanes = bottomUp({ place: (place) => laneOf(place, widened.get(memory.storageOf(variableOf(place)!)!)) });
+  if (widened.size > 0) joined = rewriteFunctions(joined, (node) => mapOperands(node, inLanes));
   widened.forEach((variable, storage) => memory.retype(storage, variable));
+  dropNeedlessAtomics(joined, memory);
   return joined;
+}
+
+/** A number of a buffer that is now `wide`, where its lane is not known. */
+function laneOf(place: Place, wide: Variable | undefined): Place {
+  if (!wide || place.kind !== 'element' || variableOf(place) === wide) return place;
+  const [{ span }, index] = [place, fold(convert(place.index, UINT))];
+  const [base, type] = [variablePlace(wide, span), (wide.type as ArrayType).element];
+  const vector = { ...place, base, type, index: arithmetic('/', index, uint(4, span)) };
+  return { ...place, base: vector, index: arithmetic('%', index, uint(4, span)) };
+}
+
+/** A driver keeps atomic stores in order with the loads around them. */
+function dropNeedlessAtomics(kernel: FunctionDefinition, memory: Memory): void {
+  const needing = new Set<Storage | undefined>();
+  const need = (place: Place): unknown => needing.add(memory.storageOf(variableOf(place)!));
+  for (const { body } of functionsOf(kernel)) {
+    visit(body, {
+      expression: (node) => node.kind === 'address' && need(node.place),
+      statement: (node) => node.kind === 'store' && !fillsWords(node.place.type) && need(node.place),
+    });
+  }
+  for (const storage of memory.storages) {
+    const hasImage = [...storage.bases.keys()].some((root) => root.image);
+    if (holdsBytes(storage) && !needing.has(storage) && !hasImage) (storage.form as Words).isAtomic = false;
+  }
 }
