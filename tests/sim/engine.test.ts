@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { implementationOf } from '../../src/ir/arithmetic';
+import { fmaDouble } from '../../src/ir/arithmetic/builtins/exact';
+import { erf, erfc } from '../../src/ir/arithmetic/builtins/special';
 import { scalarOf } from '../../src/ir/arithmetic/conversions';
 import { INTEGER_RANGES } from '../../src/ir/arithmetic/integers';
 import { binary, constant } from '../../src/ir/build';
@@ -39,6 +41,20 @@ test.each([
   ['log2(x)', Math.log2],
   ['pow(x, 2.5f)', (x) => x ** 2.5],
   ['pown(x, -3)', (x) => x ** -3],
+  ['pow(fmax(x, 0), -1.5f)', (x) => (x > 0 ? x : 0) ** -1.5],
+  ['sin(x * 0)', (x) => x * 0],
+  ['pow(x, 3.0f)', (x) => x ** 3],
+  ['pown(x, 2)', (x) => x * x],
+  ['powr(x, 2.0f)', (x) => (x < 0 ? NaN : x * x)],
+  ['expm1(x)', Math.expm1],
+  ['log1p(x)', Math.log1p],
+  ['sinh(x)', Math.sinh],
+  ['cosh(x)', Math.cosh],
+  ['cbrt(x)', Math.cbrt],
+  ['erf(x / 16)', (x) => erf(Math.fround(x / 16))],
+  ['erfc(x / 8)', (x) => erfc(Math.fround(x / 8))],
+  ['radians(x)', (x) => (x * Math.PI) / 180],
+  ['sign(x)', (x) => (Number.isNaN(x) ? 0 : Math.sign(x))],
   ['exp10(x)', (x) => 10 ** x],
   ['log10(x)', Math.log10],
   ['tan(x)', Math.tan],
@@ -61,6 +77,36 @@ test.each([
     { buffers: { in: { type: 'float', count, init }, out: { type: 'float', count } }, global: [count] },
   );
   expect(values.in.filter((x, index) => !Object.is(values.out[index], Math.fround(exact(x))))).toEqual([]);
+});
+
+test('`fma` of doubles rounds once, also where the sum cancels, ties, overflows or underflows', async () => {
+  const count = 1 << 15;
+  const { values } = await runSource(
+    `double pick(ulong *seed, int form) {
+      ulong bits = *seed = *seed * 6364136223846793005UL + 1442695040888963407UL;
+      double few = 1 + ldexp((double)(bits >> 61), -26 - (int)(bits >> 40 & 31));
+      return form == 0 ? as_double(bits) : form == 1 ? (long)bits * 0x1p-60 : form == 2 ? few : (int)(bits >> 62) - 2.0;
+    }
+    kernel void k(global double4 *out) {
+      int g = get_global_id(0);
+      ulong seed = g * 0x9e3779b97f4a7c15UL;
+      double a = pick(&seed, g & 3), b = pick(&seed, g >> 2 & 3), c = pick(&seed, g >> 4 & 3);
+      if (g & 64) c = g & 128 ? -a * b : ldexp(c * a * b, (g >> 8) - 64);
+      out[g] = (double4)(a, b, c, fma(a, b, c));
+    }`,
+    { buffers: { out: { type: 'double', count: 4 * count } }, global: [count] },
+  );
+  const rows = Array.from({ length: count }, (_, row) => values.out.slice(4 * row, 4 * row + 4));
+  expect(rows.filter(([a, b, c, fused]) => !Object.is(fused, fmaDouble(a, b, c)))).toEqual([]);
+});
+
+test('a shuffle takes the low bits of its mask, whether or not that is a constant', async () => {
+  const outcome = await runBody(
+    `int4 v = (int4)(1, 2, 3, 4); v = shuffle(v, (uint4)(7, 0, 1, 2)); vstore4(v, 0, out);
+    vstore2(shuffle2(v, v * 10, (uint2)(l + 13, l + 2)), 2, out);`,
+    { global: [1], local: [1] },
+  );
+  expect(outcome.values.out.slice(0, 6)).toEqual([4, 1, 2, 3, 10, 2]);
 });
 
 test.each(['char', 'uchar', 'short', 'ushort', 'int', 'uint', 'long', 'ulong'] as const)(
@@ -156,6 +202,22 @@ test('values that pass through variables, calls and structs', async () => {
   );
   expect(faultsOf(outcome)).toEqual([]);
   expect(outcome.values.out.slice(0, 11)).toEqual([3, 4, 2, 1, 6, 5, 8, 127, 127, 'y'.charCodeAt(0), 0x7f800001]);
+});
+
+test('a long struct is copied with its unwritten bytes, and a stray copy gives zeros or changes nothing', async () => {
+  const before = 'typedef struct { int n[50]; } Long;';
+  const run = (body) =>
+    runBody(`global Long *all = (global Long *)out; Long a = {{7, 8}}, b; ${body}`, {
+      before,
+      global: [1],
+      local: [1],
+    });
+  const moved = await run('a.n[49] = 9; b = a; all[1] = b; all[0] = all[-1]; all[99] = a;');
+  expect(new Set(faultsOf(moved))).toEqual(new Set(['out-of-bounds 1']));
+  expect([0, 49, 50, 51, 52, 99].map((index) => moved.values.out[index])).toEqual([0, 0, 7, 8, 0, 9]);
+  const lacking = (missing) =>
+    run(`for (int i = 0; i < 50; i++) if (i != ${missing}) b.n[i] = i; a = b; out[0] = a.n[${missing}];`);
+  for (const missing of [0, 25, 49]) expect(faultsOf(await lacking(missing))).toEqual(['uninitialized-read 1']);
 });
 
 test('a store that straddles the end is reported, and keeps the lanes that are inside', async () => {

@@ -4,14 +4,16 @@ import type { Expression, ExpressionOf, Place, StatementOf, Variable } from '../
 import { sizeOf, type ArrayType, type StructType } from '../../ir/types';
 import { BYTE } from '../machine/heap';
 import { isPadding } from '../machine/padding';
-import { SINK, ZEROS } from '../machine/registers';
+import { SCRATCH_SIZE, SINK, ZEROS } from '../machine/registers';
 import type { Part } from '../machine/sites';
-import { load as loadFrom, store, when, type Code, type Value } from '../wasm/code';
-import { anyOf, apply, compare, convert, literal } from '../wasm/numbers';
+import { choose, copyBytes, fillBytes, jumpIf, load as loadFrom, Local, loop, set, store, when } from '../wasm/code';
+import type { Code, Value } from '../wasm/code';
+import { allOf, anyOf, apply, compare, convert, int, literal, unsigned } from '../wasm/numbers';
 import { emitAccess, finishWrite, showAccess, WIDTHS, writeMemory, type Access, type Location } from './access';
 import type { Emitter } from './emitter';
 import { emitDecision, emitExpression } from './expressions';
 import { emitLoad, emitStore, locate, registerIn, shifted } from './places';
+import { callRoutine } from './routines';
 import type { Holder } from './usedParts';
 import { isAggregate, pickLanes, register } from './values';
 
@@ -30,21 +32,42 @@ function piecesOf(bytes: number): Part[] {
 }
 
 function fill(address: Value, bytes: number, byte: number): Code {
+  if (bytes > SMALL) return fillBytes(address, int(byte), int(bytes));
   const pattern = BigInt(byte) * 0x0101010101010101n;
   return piecesOf(bytes).map(({ offset, size }) =>
     store(WIDTHS[size], address, offset, literal(size === 8 ? 'long' : 'int', pattern)),
   );
 }
 
+/** Whether an access was allowed. */
+const isInHeap = (address: Value): Value => compare(unsigned(address), '>=', SCRATCH_SIZE);
+
 /** As `Heap.clear`. */
 export function emitClear(emitter: Emitter, address: Value, size: number, isSet: boolean): void {
-  const { bridge, machine, mode } = emitter;
-  const clear = (at: number): void => machine.heap.clear(at, size, isSet);
-  if (size > SMALL) return emitter.line(bridge.run(clear, [address]), stepsToFill(size));
-  emitter.line(fill(address, size, 0), stepsToFill(size));
-  if (!mode.isChecked) return;
-  const marks = emitter.temporary(apply(address, '+', register('unset')), 0);
-  emitter.line(fill(marks, size, isSet ? BYTE.set : BYTE.neverWritten));
+  const code = [fill(address, size, 0)];
+  if (emitter.mode.isChecked) {
+    const marks = emitter.temporary(apply(address, '+', register('unset')), 0);
+    code.push(fill(marks, size, isSet ? BYTE.set : BYTE.neverWritten));
+  }
+  emitter.line(size > SMALL ? when(isInHeap(address), code) : code, stepsToFill(size));
+}
+
+/** Whether any of eight or more `unset` bytes is marked. */
+function hasMarks(marks: Value, size: number): Value {
+  return callRoutine('has marks', [marks, int(size)], 'int', (start, count) => {
+    const [at, last, found, again] = [new Local('int'), new Local('int'), new Local('long'), {}];
+    return [
+      set(at, start),
+      set(last, apply(apply(start, '+', count), '-', 8)),
+      set(found, loadFrom('long', last)),
+      loop(again, [
+        set(found, apply(found, '|', loadFrom('long', at))),
+        set(at, apply(at, '+', 8)),
+        jumpIf(compare(unsigned(at), '<', last), again),
+      ]),
+      compare(found, '!=', 0).code,
+    ];
+  });
 }
 
 function copyTaints({ bridge, monitor, machine }: Emitter, to: Access, from: Access): Code {
@@ -52,13 +75,27 @@ function copyTaints({ bridge, monitor, machine }: Emitter, to: Access, from: Acc
   const tell = (target: number, record: number, source: number): void =>
     monitor.copyTaints(target, to.site, machine.tables.regionAt(record), source, from.site);
   const general = bridge.run(tell, [to.address, from.location.record, from.address]);
-  if (size > SMALL || size === 0) return general;
+  if (size === 0) return general;
+  const markSet = fill(to.unsetAddress, size, BYTE.set);
+  if (size > SMALL) {
+    const areInHeap = allOf([isInHeap(to.address), isInHeap(from.address)]);
+    return when(choose(areInHeap, hasMarks(from.unsetAddress, size), int(1)), general, markSet);
+  }
   const marks = piecesOf(size).map(({ offset, size: width }) => {
     let mask = 0n;
     for (let at = 0; at < width; at++) if (!isPadding(type, offset + at, 'any')) mask |= 0xffn << BigInt(8 * at);
     return apply(convert(loadFrom(WIDTHS[width], from.unsetAddress, offset), 'long'), '&', mask);
   });
-  return when(compare(anyOf(marks), '!=', 0), general, fill(to.unsetAddress, size, BYTE.set));
+  return when(compare(anyOf(marks), '!=', 0), general, markSet);
+}
+
+/** As `Heap.copy`. */
+function move(emitter: Emitter, to: Value, from: Value, size: number): Code {
+  if (size > SMALL) return when(isInHeap(to), when(isInHeap(from), copyBytes(to, from, int(size)), fill(to, size, 0)));
+  const pieces = piecesOf(size);
+  // The two may overlap, so all is read first.
+  const held = pieces.map((piece) => emitter.temporary(loadFrom(WIDTHS[piece.size], from, piece.offset), 0));
+  return pieces.map((piece, index) => store(WIDTHS[piece.size], to, piece.offset, held[index]));
 }
 
 function copy(emitter: Emitter, target: Location, source: Location): void {
@@ -67,13 +104,7 @@ function copy(emitter: Emitter, target: Location, source: Location): void {
   showAccess(emitter, from, 'load', []);
   const to = emitAccess(emitter, target, 'write');
   if (emitter.mode.isChecked) emitter.line(copyTaints(emitter, to, from), size);
-  const { heap } = emitter.machine;
-  const move = (toAddress: number, fromAddress: number): void => heap.copy(toAddress, fromAddress, size);
-  const pieces = size > SMALL ? [] : piecesOf(size);
-  // The two may overlap, so all is read first.
-  const held = pieces.map((piece) => emitter.temporary(loadFrom(WIDTHS[piece.size], from.address, piece.offset), 0));
-  const stores = pieces.map((piece, index) => store(WIDTHS[piece.size], to.address, piece.offset, held[index]));
-  emitter.line(size > SMALL ? emitter.bridge.run(move, [to.address, from.address]) : stores, stepsToFill(size));
+  emitter.line(move(emitter, to.address, from.address, size), stepsToFill(size));
   finishWrite(emitter, to, []);
 }
 

@@ -1,6 +1,6 @@
-/** Calls from compiled code to JavaScript, all through one import. No text of the user's gets into the code. */
+/** Calls from compiled code to JavaScript. No text of the user's gets into the code. */
 import type { PlaceOf, Scalar } from '../../ir/tree';
-import { HOST, type Entry } from '../machine/core';
+import { HOST, type Entry, type Pure } from '../machine/core';
 import type { Machine } from '../machine/machine';
 import { ARRIVALS } from '../machine/registers';
 import type { Site } from '../machine/sites';
@@ -27,6 +27,15 @@ export function callEntry(entry: number, args: Value[], result?: Kind): Value {
     const passed = HOST.parameters.map((kind, index) => convert(given[index] ?? literal(kind, 0), kind));
     const answer: Value = { kind: 'double', code: call(HOST, passed) };
     return result ? convert(answer, result).code : discard(answer);
+  });
+}
+
+/** For a function of numbers that the name tells. An engine calls `Math.sin` and its kin as it does an instruction. */
+export function callPure(name: string, callee: Callee, args: Value[], result: Kind): Value {
+  return callRoutine(`${name} ${args.map(({ kind }) => kind)} ${result}`, args, result, (...given) => {
+    const pure: Pure = { parameters: given.map(() => 'double'), result: 'double', callee };
+    const passed = given.map((value) => convert(value, 'double'));
+    return convert({ kind: 'double', code: call(pure, passed) }, result).code;
   });
 }
 

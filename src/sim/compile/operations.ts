@@ -1,16 +1,18 @@
 /** Arithmetic, and what becomes of the taints of its operands. What has no instructions is a call to `ir/arithmetic`. */
 import { implementationOf, laneImplementationOf, mayFlush } from '../../ir/arithmetic';
+import { operandElement } from '../../ir/arithmetic/lanes';
 import type { BinaryOperator, Operation } from '../../ir/tree';
 import { elementOf, isFloating, laneCount, sizeOf, type NumericType } from '../../ir/types';
 import { choose, load, select, store, when, type Value, type Width } from '../wasm/code';
-import { allOf, anyOf, apply, asInteger, compare, not, reinterpret, unary, ZERO } from '../wasm/numbers';
-import type { Operand } from './bridge';
+import { allOf, anyOf, apply, compare, isWide, not, unary, ZERO } from '../wasm/numbers';
+import { callPure, type Operand } from './bridge';
 import { inlineBuiltin, isChosen } from './builtins';
 import { bySeries } from './elementary';
 import type { Emitter } from './emitter';
+import { fusedProduct } from './fma';
 import { bitsOfHalf, decodeHalf } from './halves';
 import { inlineOperator } from './inline';
-import { inlineWhole } from './vectors';
+import { inlineWhole, shuffled } from './vectors';
 import { CLEAN, kindOf, register, type Lanes } from './values';
 
 const CALL_STEPS = 12;
@@ -44,10 +46,23 @@ function checkDivisor(emitter: Emitter, operation: Operation, operands: Lanes[])
   if (tests.length > 0) emitter.line(when(anyOf(tests), bridge.run(tell)), 3);
 }
 
+/** The same for any two operations that compute the same. */
+function nameOf(operation: Operation): string {
+  const how =
+    operation.kind === 'convert'
+      ? [operation.saturate, operation.rounding]
+      : operation.kind === 'builtin' && operation.name;
+  return `${how} ${operandElement(operation)} ${elementOf(operation.type).name} ${operation.type.kind}`;
+}
+
+/** For a built-in or a conversion. */
 function byRoutine(emitter: Emitter, operation: Operation, slots: Value[], general: () => unknown): Value {
-  const asked = emitter.bridge.ask(kindOf(operation.type), general, slots);
-  const isOnFloats = operation.kind === 'builtin' && elementOf(operation.type).name === 'float';
-  return (isOnFloats && bySeries(emitter, operation.name, slots, asked)) || asked;
+  const kind = kindOf(operation.type);
+  const ask = (): Value => emitter.bridge.ask(kind, general, slots);
+  if (isWide(kind) || slots.some((slot) => isWide(slot.kind))) return ask();
+  const name = operation.kind === 'builtin' ? operation.name : '';
+  if (name === 'fma' && kind === 'double') return fusedProduct(emitter, slots, ask());
+  return (kind === 'float' && bySeries(emitter, name, slots, ask)) || callPure(nameOf(operation), general, slots, kind);
 }
 
 function laneByLane(emitter: Emitter, operation: Operation, operands: Lanes[], general: () => unknown): Lanes {
@@ -80,11 +95,13 @@ function wholeTaints(emitter: Emitter, operation: Operation, operands: Lanes[]):
   const name = operation.kind === 'builtin' ? operation.name : '';
   if (name.startsWith('shuffle')) {
     const mask = operands.at(-1)!;
-    const sources = [...operands.slice(0, -1).map(({ taints }) => taints), mask.slots];
-    const kinds = lanes.map(() => 'int' as const);
-    const { code, results } = emitter.bridge.throughCells(implementationOf(operation), sources, kinds);
-    emitter.line(code, 1);
-    return lanes.map((lane) => emitter.temporary(select(mask.taints[lane], mask.taints[lane], results[lane])));
+    const chosen = shuffled(
+      emitter,
+      operands.slice(0, -1).flatMap(({ taints }) => taints),
+      mask.slots,
+      1,
+    );
+    return lanes.map((lane) => emitter.temporary(select(mask.taints[lane], mask.taints[lane], chosen[lane])));
   }
   const taint = emitter.anyTaint(name === 'cross' ? operands.flatMap(({ taints }) => taints.slice(0, 3)) : all);
   return lanes.map(() => taint);
@@ -105,20 +122,12 @@ function regrouped(emitter: Emitter, slots: Value[], from: NumericType, to: Nume
   });
 }
 
-function shuffled(emitter: Emitter, operation: Operation, operands: Lanes[]): Value[] {
-  const bits = operands.map(({ slots }) => slots.map(asInteger));
-  const kinds = lanesOf(operation.type).map(() => bits[0][0].kind);
-  const { code, results } = emitter.bridge.throughCells(implementationOf(operation), bits, kinds);
-  emitter.line(code, 5 * CALL_STEPS);
-  return results.map((lane) => emitter.temporary(reinterpret(lane, kindOf(operation.type)), 0));
-}
-
 function wholeSlots(emitter: Emitter, operation: Operation, operands: Lanes[]): Value[] {
   const [from, to] = [typeOfOperand(operation), operation.type];
   if (operation.kind === 'reinterpret') return regrouped(emitter, operands[0].slots, from, to);
-  if (operation.kind === 'builtin' && operation.name.startsWith('shuffle'))
-    return shuffled(emitter, operation, operands);
   const slots = operands.map((operand) => operand.slots);
+  if (operation.kind === 'builtin' && operation.name.startsWith('shuffle'))
+    return shuffled(emitter, slots.slice(0, -1).flat(), slots.at(-1)!, 5 * CALL_STEPS);
   const general = (): Value[] => emitter.fetch(to, implementationOf(operation), slots.map(wholeValue), 5 * CALL_STEPS);
   return (operation.kind === 'builtin' && inlineWhole(emitter, operation, slots, general)) || general();
 }

@@ -8,11 +8,14 @@ import type { Assembly } from '../wasm/module';
 
 export type Entry = (a: number, b: number, c: number, d: number) => unknown;
 
-/** The one way out to JavaScript. It takes the number of an entry and its arguments, and gives its result. */
+/** The way out to a kernel's own JavaScript. It takes the number of an entry and its arguments, and gives its result. */
 export const HOST: Signature = { parameters: ['int', 'double', 'double', 'double', 'double'], result: 'double' };
 
 /** A function in a module of its own, which any kernel may import. */
 export type Routine = Signature & Assembly;
+
+/** JavaScript that needs no machine, and so can be imported as it is. */
+export type Pure = Signature & { callee: unknown };
 
 /** A larger memory is not worth holding on to. */
 const MAX_IDLE_BYTES = 64 << 20;
@@ -58,9 +61,9 @@ export class Core {
   link({ module, imports }: Assembly): unknown {
     const { linked } = this;
     const given: unknown[] = [this.memory];
-    for (const routine of imports) {
-      if (!linked.has(routine)) linked.set(routine, this.link(routine as Routine));
-      given.push(linked.get(routine));
+    for (const needed of imports as (Routine | Pure)[]) {
+      if (!linked.has(needed)) linked.set(needed, 'callee' in needed ? needed.callee : this.link(needed));
+      given.push(linked.get(needed));
     }
     return new WebAssembly.Instance(module, { '': given as unknown as WebAssembly.ModuleImports }).exports.run;
   }

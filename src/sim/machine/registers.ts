@@ -22,6 +22,8 @@ export const REGISTERS = {
   range: 288,
   localClock: 400,
   globalClock: 424,
+  /** Four doubles: the pixel that was read last. */
+  color: 448,
   nullRecord: 480,
   localIds: 768,
 };

@@ -120,6 +120,17 @@ export function load(width: Width, address: Value, offset = 0): Value {
   return { kind: access.kind, code: [address.code, access.load, 0, immediate(offset)] };
 }
 
+export const copyBytes = (to: Value, from: Value, count: Value): Code => [
+  to.code,
+  from.code,
+  count.code,
+  0xfc,
+  10,
+  0,
+  0,
+];
+export const fillBytes = (to: Value, byte: Value, count: Value): Code => [to.code, byte.code, count.code, 0xfc, 11, 0];
+
 export function store(width: Width, address: Value, offset: number, value: Value): Code {
   return [address.code, value.code, ACCESSES[width].store, 0, immediate(offset)];
 }

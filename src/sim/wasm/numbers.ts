@@ -133,6 +133,8 @@ export function convert(value: Value, kind: Kind): Value {
   const by = (...opcodes: number[]): Value => ({ kind, code: [value.code, opcodes] });
   if (COLUMNS[from] === COLUMNS[kind]) return reinterpret(value, kind);
   if (constant !== undefined && !isReal(from) && kind !== 'float') return literal(kind, constant);
+  if (from === 'float' && kind === 'double' && Number.isFinite(constant))
+    return literal(kind, Math.fround(Number(constant)));
   if (isReal(from) && isReal(kind)) return by(kind === 'float' ? 0xb6 : 0xbb);
   if (isReal(from)) return by(0xfc, 4 * COLUMNS[kind] + 2 * Number(from === 'double') + Number(isUnsigned(kind)));
   if (isReal(kind)) return by((kind === 'float' ? 0xb2 : 0xb7) + 2 * COLUMNS[from] + Number(isUnsigned(from)));

@@ -31,7 +31,10 @@ export function emitImageQuery(emitter: Emitter, query: ExpressionOf<'imageQuery
     const layout = tables.regionAt(record).buffer?.image;
     return layout ? imageProperty(layout, (query.image.type as ImageType).name, query.property) : 0;
   };
-  const value = emitter.bridge.ask(kindOf(query.type as NumericType), answer, [image]);
+  const kind = kindOf(query.type as NumericType);
+  const axis = ['width', 'height', 'depth'].indexOf(query.property);
+  const value =
+    axis < 0 ? emitter.bridge.ask(kind, answer, [image]) : convert(imageField(image, IMAGE_RECORD.extent, axis), kind);
   return clean([emitter.temporary(value, STEPS.query)]);
 }
 

@@ -1,10 +1,9 @@
 /** Code for one pixel of an image whose layout is known only from its record. Each is checked like any other memory. */
-import { isIntegerName } from '../../../ir/arithmetic/integers';
 import { DEFAULT_COLOR } from '../../../ir/images';
 import { sizeOf } from '../../../ir/types';
 import { STORAGE } from '../../machine/images';
 import { FAULTED } from '../../machine/monitor';
-import { IMAGE_RECORD, REGION_RECORD } from '../../machine/registers';
+import { IMAGE_RECORD, REGION_RECORD, REGISTERS } from '../../machine/registers';
 import type { Site } from '../../machine/sites';
 import { after, choose, leave, load, select, set, store, when } from '../../wasm/code';
 import type { Code, Local, Value } from '../../wasm/code';
@@ -16,7 +15,13 @@ import { roundedInto } from '../inline';
 import { quietAddress } from '../quiet';
 import { register } from '../values';
 
+type Storage = (typeof STORAGE)[number];
+
 const PIXEL_SIZES = [4, 16, 1, 2, 8];
+const LANES = [0, 1, 2, 3];
+
+const setColor = (lane: number, value: Value): Code => store('double', ZERO, REGISTERS.color + 8 * lane, value);
+const mayBeNormalised = (name: Storage): boolean => /char|short/.test(name);
 
 export const fround = (value: Value): Value => convert(convert(value, 'float'), 'double');
 
@@ -28,42 +33,59 @@ export interface ImageCall {
 
 export const imageField = (record: Value, offset: number, index = 0): Value => load('int', record, offset + 4 * index);
 
-function byStorage(record: Value, write: (name: (typeof STORAGE)[number]) => Code): Code {
+function byStorage(record: Value, write: (name: Storage) => Code): Code {
   return STORAGE.map((name, index) =>
     when(compare(imageField(record, IMAGE_RECORD.storage), '==', index), write(name)),
   );
 }
 
-function decode(emitter: Emitter, image: Value, at: Value): Value {
-  return emitter.shared('decode', [image, at], 'double', (record, address) => {
-    const scale = imageField(record, IMAGE_RECORD.scale);
-    const normalised = (stored: Value): Value => apply(fround(apply(stored, '/', convert(scale, 'double'))), 'max', -1);
-    const channel = (name: (typeof STORAGE)[number]): Value => {
-      if (name === 'half') return convert(decodeHalf(emitter, load('ushort', address)), 'double');
-      const stored = convert(load(name, address), 'double');
-      return choose(scale, normalised(stored), stored);
+/** Leaves the colour of the pixel at an address in the register `color`. */
+function decode(emitter: Emitter, image: Value, at: Value): Code {
+  return emitter.shared('decode', [image, at], undefined, (record, address) => {
+    const scale = emitter.temporary(convert(imageField(record, IMAGE_RECORD.scale), 'float'));
+    const setLanes = (stored: (from: Value) => Value): Code => [
+      LANES.map((lane) => {
+        const offset = imageField(record, IMAGE_RECORD.readOffsets, lane);
+        const value = convert(stored(apply(address, '+', offset)), 'double');
+        return setColor(lane, choose(compare(offset, '<', 0), literal('double', DEFAULT_COLOR[lane]), value));
+      }),
+      leave(),
+    ];
+    const read = (name: Storage): Code => {
+      if (name === 'half') return setLanes((from) => decodeHalf(emitter, load('ushort', from)));
+      const whole = setLanes((from) => load(name, from));
+      if (!mayBeNormalised(name)) return whole;
+      const share = (from: Value): Value => apply(convert(load(name, from), 'float'), '/', scale);
+      const normalised = setLanes((from) => (name.startsWith('u') ? share(from) : apply(share(from), 'max', -1)));
+      return when(compare(scale, '!=', 0), normalised, whole);
     };
-    emitter.line(byStorage(record, (name) => leave(channel(name))));
-    return literal('double', 0);
-  });
+    emitter.line(byStorage(record, read));
+  }).code;
 }
 
-/** Also marks the channel as written. */
-function encode(emitter: Emitter, image: Value, at: Value, lane: Value): Code {
-  return emitter.shared(`encode ${emitter.mode.isChecked}`, [image, at, lane], undefined, (record, address, color) => {
+/** Also marks the pixel as written. */
+function encode(emitter: Emitter, image: Value, at: Value, lanes: Value[]): Code {
+  const { isChecked } = emitter.mode;
+  const args = [image, at, ...lanes.map((lane) => convert(lane, 'double'))];
+  return emitter.shared(`encode ${isChecked}`, args, undefined, (record, address, ...color) => {
     const scale = imageField(record, IMAGE_RECORD.scale);
-    const scaled = emitter.temporary(choose(scale, fround(apply(color, '*', convert(scale, 'double'))), color));
-    const stored = (name: (typeof STORAGE)[number]): Value => {
-      if (name === 'half') return encodeHalf(emitter, scaled);
-      return isIntegerName(name) ? roundedInto(emitter, unary('rint', scaled), name) : convert(scaled, name);
+    const stored = (name: Storage, value: Value): Value => {
+      if (name === 'half') return encodeHalf(emitter, value);
+      if (name === 'float') return convert(value, name);
+      const scaled = choose(scale, fround(apply(value, '*', convert(scale, 'double'))), value);
+      return roundedInto(emitter, unary('rint', scaled), name);
     };
-    const write = (name: (typeof STORAGE)[number]): void => {
-      const width = WIDTHS[sizeOf({ kind: 'scalar', name })];
-      emitter.line(store(name === 'float' ? name : width, address, 0, stored(name)));
-      if (emitter.mode.isChecked) emitter.line(store(width, apply(address, '+', register('unset')), 0, ZERO));
-      emitter.line(leave());
+    const writeLane = (name: Storage, lane: number): Code => {
+      const offset = imageField(record, IMAGE_RECORD.writeOffsets, lane);
+      const [channel, width] = [apply(address, '+', offset), WIDTHS[sizeOf({ kind: 'scalar', name })]];
+      const { code, result } = emitter.fragment(() => stored(name, color[lane]));
+      return when(compare(offset, '>=', 0), [
+        code,
+        store(name === 'float' ? name : width, channel, 0, result),
+        isChecked ? store(width, apply(channel, '+', register('unset')), 0, ZERO) : [],
+      ]);
     };
-    emitter.line(byStorage(record, (name) => emitter.fragment(() => write(name)).code));
+    emitter.line(byStorage(record, (name) => [LANES.map((lane) => writeLane(name, lane)), leave()]));
   }).code;
 }
 
@@ -122,14 +144,15 @@ export function emitPixelRead(
 ): void {
   const { bridge, monitor, machine, mode } = emitter;
   const { site, record } = call;
-  const setLanes = (stored: (offset: Value) => Value): Code =>
-    color.map((lane, index) => {
-      const offset = imageField(record, IMAGE_RECORD.readOffsets, index);
-      return set(lane, choose(compare(offset, '<', 0), literal('double', DEFAULT_COLOR[index]), stored(offset)));
-    });
+  const border = color.map((local, lane) => {
+    const isAbsent = compare(imageField(record, IMAGE_RECORD.readOffsets, lane), '<', 0);
+    const zero = literal('double', 0);
+    return set(local, DEFAULT_COLOR[lane] ? select(isAbsent, literal('double', DEFAULT_COLOR[lane]), zero) : zero);
+  });
   const inside = emitter.fragment(() => {
     const [offset, address] = emitAccess(emitter, call, pixel);
-    emitter.line(setLanes((channel) => decode(emitter, record, apply(address, '+', channel))));
+    emitter.line(decode(emitter, record, address));
+    emitter.line(color.map((local, lane) => set(local, load('double', ZERO, REGISTERS.color + 8 * lane))));
     if (!mode.isChecked) return;
     const trace = (image: number, at: number): number =>
       monitor.readTaint(machine.tables.regionAt(image), at, site.size, site);
@@ -140,7 +163,7 @@ export function emitPixelRead(
     show(emitter, 'load', call, [offset, address, found]);
   });
   const report = mode.isChecked ? when(mustBeInside, set(taint, after(stray(emitter, call, pixel), int(FAULTED)))) : [];
-  emitter.line(when(isInside(record, pixel), inside.code, [report, setLanes(() => literal('double', 0))]));
+  emitter.line(when(isInside(record, pixel), inside.code, [report, border]));
 }
 
 /** A write outside the image is dropped. */
@@ -157,10 +180,7 @@ export function emitPixelWrite(
   const isStored = offsets.map((offset) => compare(offset, '>=', 0));
   const inside = emitter.fragment(() => {
     const [offset, address] = emitAccess(emitter, call, pixel);
-    color.forEach((value, lane) => {
-      const channel = apply(address, '+', offsets[lane]);
-      emitter.line(when(isStored[lane], encode(emitter, record, channel, convert(value, 'double'))));
-    });
+    emitter.line(encode(emitter, record, address, color));
     if (!mode.isChecked) return;
     const taint = emitter.anyTaint(taints.map((each, lane) => emitter.temporary(select(isStored[lane], each, ZERO))));
     const mark = (at: number, found: number): void => monitor.writeTaint(at, site.size, found, site);
