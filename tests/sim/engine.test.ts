@@ -115,22 +115,27 @@ test.each(['char', 'uchar', 'short', 'ushort', 'int', 'uint', 'long', 'ulong'] a
     const { bits, isSigned, min, max } = INTEGER_RANGES[name];
     const wrap = (value) => (isSigned ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value));
     const clamp = (value) => (value < min ? min : value > max ? max : value);
+    const [own, turn] = [(value) => BigInt.asUintN(bits, value), (value) => value & BigInt(bits - 1)];
     const definitions = {
       'abs_diff(a, b)': (a, b) => (a < b ? b - a : a - b),
       'hadd(a, b)': (a, b) => (a + b) >> 1n,
       'rhadd(a, b)': (a, b) => (a + b + 1n) >> 1n,
       'add_sat(a, b)': (a, b) => clamp(a + b),
       'sub_sat(a, b)': (a, b) => clamp(a - b),
+      'mad_sat(a, b, a)': (a, b) => clamp(a * b + a),
+      'rotate(a, b)': (a, b) => (a << turn(b)) | (own(a) >> (BigInt(bits) - turn(b))),
+      'clz(a)': (a) => BigInt(a ? bits - own(a).toString(2).length : bits),
+      'popcount(a)': (a) => BigInt(own(a).toString(2).replaceAll('0', '').length),
       'mul_hi(a, b)': (a, b) => (a * b) >> BigInt(bits),
       'mad_hi(a, b, a)': (a, b) => ((a * b) >> BigInt(bits)) + a,
     };
     const edges = [0n, 1n, -1n, 2n, min, max, max / 3n, min + 5n, 0x9e3779b97f4a7c15n, 0xffffffffn].map(wrap);
-    const stores = Object.keys(definitions).map((call, index) => `out[g * 7 + ${index}] = ${call};`);
+    const stores = Object.keys(definitions).map((call, index) => `out[g * 11 + ${index}] = ${call};`);
     const { values } = await runSource(
       `kernel void k(global ${name} *in, global ${name} *out) {
         int g = get_global_id(0); ${name} a = in[g / 10], b = in[g % 10]; ${stores.join(' ')} }`,
       {
-        buffers: { in: { type: name, count: 10, init: edges.map(String) }, out: { type: name, count: 700 } },
+        buffers: { in: { type: name, count: 10, init: edges.map(String) }, out: { type: name, count: 1100 } },
         global: [100],
         local: [100],
       },

@@ -11,21 +11,12 @@ import { rootOf } from '../../runtime/memory';
 import { BYTE } from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { FAULTED, UNKNOWN, type Use } from '../machine/monitor';
-import { isPadding } from '../machine/padding';
+import { isPadding, valueMask } from '../machine/padding';
 import { createRegion, identityOf, wholeOf, type Identity, type Region } from '../machine/region';
 import { SCRATCH_SIZE } from '../machine/registers';
-import type { Occasion, Site } from '../machine/sites';
+import type { Site } from '../machine/sites';
 import { shadowOf } from './shadow';
-
-export interface UnsetRead {
-  site: Site;
-  region: Region;
-  offset: number;
-  size: number;
-  at: Occasion;
-  isLeftOut: boolean;
-  use?: { kind: Use; span: Span; item: number };
-}
+import { UnsetReads, type UnsetRead } from './unsetReads';
 
 /** All that came of the unwritten cells of one region. */
 export interface UnsetFinding {
@@ -40,11 +31,8 @@ export interface UnsetFinding {
 /** Ends a group whose path depends on what the groups left out would have written. */
 export class UnknownValue extends Error {}
 
-/** A taint is a site's id and a slot in that site's ring of recent reads. */
-const RING_SIZE = 1 << 14;
-/** The rings of a kernel with many sites are smaller, so that together they hold no more than this. */
-const MAX_READS = 1 << 20;
 const READ_STEPS = 60;
+const WORD = { neverWritten: BYTE.neverWritten * 0x01010101, tainted: BYTE.tainted * 0x01010101 };
 
 const memoryOf = (region: Region): object => (region.buffer ? rootOf(region.buffer) : identityOf(region));
 
@@ -52,11 +40,16 @@ const memoryOf = (region: Region): object => (region.buffer ? rootOf(region.buff
  * Whether a lane or member was read only as part of the whole. One that the kernel names is wanted, and so is one that
  * it updates, as in `sum += v`.
  */
-function isCarriedAlong({ site: { type, place, statement } }: UnsetRead): boolean {
+function isCarriedAlong({ type, place, statement }: Site): boolean {
   if (type.kind === 'scalar' || type.kind === 'pointer' || !place || place.kind === 'lanes') return false;
   if (statement?.kind !== 'store') return true;
   const variable = variableOf(place);
   return statement.place !== place && (!variable || variable !== variableOf(statement.place));
+}
+
+function hasValue(unset: Uint8Array, address: number, mask: Uint8Array): boolean {
+  for (let at = 0; at < mask.length; at++) if (mask[at] !== 0 && unset[address + at] === BYTE.set) return true;
+  return false;
 }
 
 /** Reads that were used, and that a racing write may still explain. */
@@ -78,8 +71,7 @@ export class UnsetChecker {
   ignoresLocal = false;
   private readonly findings = new Map<Identity, UnsetFinding>();
   private readonly excused = new WeakSet<object>();
-  private rings: { reads: UnsetRead[]; next: number }[] = [];
-  private ringSize = RING_SIZE;
+  private reads!: UnsetReads;
   private readonly inGroup = new Suspects();
   private readonly inLaunch = new Suspects();
   /** For each tainted byte of local and private memory. */
@@ -98,9 +90,8 @@ export class UnsetChecker {
   }
 
   startLaunch(sites: Site[]): void {
-    this.rings = [];
+    this.reads = new UnsetReads(this.machine, sites.length);
     if (this.taints?.length !== this.machine.workspace.size) this.taints = undefined;
-    this.ringSize = Math.min(RING_SIZE, Math.floor(MAX_READS / sites.length));
   }
 
   startGroup(): void {
@@ -145,7 +136,7 @@ export class UnsetChecker {
     const { heap, workspace } = this.machine;
     let state = taint === UNKNOWN ? BYTE.unknown : taint === FAULTED ? BYTE.faulted : taint && BYTE.tainted;
     if (state === BYTE.tainted && site.space === 'global') {
-      state = isPartial && isCarriedAlong(this.readOf(taint)) ? BYTE.leftOut : BYTE.faulted;
+      state = isPartial && isCarriedAlong(this.reads.siteOf(taint)) ? BYTE.leftOut : BYTE.faulted;
       if (state === BYTE.faulted) this.use(taint, 'store', site.span);
     }
     for (let at = address; at < address + size; at++) {
@@ -161,25 +152,46 @@ export class UnsetChecker {
     if (from < SCRATCH_SIZE) return this.write(to, toSite.size, FAULTED, toSite);
     if (to < SCRATCH_SIZE) return;
     const { unset } = this.machine.heap;
-    const start = this.machine.heapAddress(region, 0);
+    const mask = valueMask(toSite.type);
+    const offset = from - this.machine.heapAddress(region, 0);
+    const isByWords = toSite.space !== 'global' && ((to | from | mask.length) & 3) === 0;
     let unwritten = 0;
     let isPartial: boolean | undefined;
-    for (let at = 0; at < toSite.size; at++) {
+    for (let at = isByWords ? this.copyWords(to, from, mask, region, offset, fromSite) : 0; at < mask.length; at++) {
       const state = unset[from + at];
       if (state === BYTE.set || state >= BYTE.tainted || (at & 3) === 0) unwritten = 0;
-      if (state === BYTE.set || isPadding(toSite.type, at, 'any')) {
+      if ((state & mask[at]) === BYTE.set) {
         unset[to + at] = BYTE.set;
         continue;
       }
       const taint =
         state >= BYTE.tainted
           ? this.taintAt(from + at)
-          : (unwritten ||= this.newTaint(fromSite, region, from + at - start, 0, state === BYTE.leftOut));
-      isPartial ??= unset
-        .subarray(from, from + toSite.size)
-        .some((other, offset) => other === BYTE.set && !isPadding(toSite.type, offset, 'any'));
+          : (unwritten ||= this.newTaint(fromSite, region, offset + at, 0, state === BYTE.leftOut));
+      isPartial ??= toSite.space === 'global' && hasValue(unset, from, mask);
       this.write(to + at, 1, taint, toSite, isPartial);
     }
+  }
+
+  /** As `copy`, while the bytes of each word are alike. Says how far that was. */
+  private copyWords(to: number, from: number, mask: Uint8Array, region: Region, offset: number, site: Site): number {
+    const { heap, workspace } = this.machine;
+    const { unsetWords } = heap;
+    const taints = (this.taints ??= new Int32Array(workspace.size));
+    const [target, source] = [to - workspace.base, from - workspace.base];
+    let at = 0;
+    for (const { length } = mask; at < length; at += 4) {
+      let states = unsetWords[(from + at) >> 2];
+      if (states !== 0) states &= mask[at] | (mask[at + 1] << 8) | (mask[at + 2] << 16) | (mask[at + 3] << 24);
+      if (states === WORD.neverWritten) {
+        const taint = this.newTaint(site, region, offset + at, 0);
+        for (let byte = at; byte < at + 4; byte++) taints[target + byte] = taint;
+      } else if (states === WORD.tainted) {
+        for (let byte = at; byte < at + 4; byte++) taints[target + byte] = taints[source + byte];
+      } else if (states !== 0) break;
+      unsetWords[(to + at) >> 2] = states && WORD.tainted;
+    }
+    return at;
   }
 
   requireKnown(taint: number): void {
@@ -191,14 +203,10 @@ export class UnsetChecker {
     if (kind === 'branch' || kind === 'index') this.requireKnown(taint);
     if (kind === 'branch' && span.start < (this.guessedBranch?.start ?? Infinity)) this.guessedBranch = span;
     if (taint < 0) return;
-    const read = this.readOf(taint);
+    const read = this.reads.readOf(taint);
     if (read.use) return;
     read.use = { kind, span, item: this.machine.item };
-    (read.region.buffer ? this.inLaunch : this.inGroup).add(read, this.ringSize);
-  }
-
-  private readOf(taint: number): UnsetRead {
-    return this.rings[(taint - 1) & 0xffff].reads[(taint - 1) >> 16];
+    (read.region.buffer ? this.inLaunch : this.inGroup).add(read, this.reads.ringSize);
   }
 
   private taintAt(address: number): number {
@@ -209,19 +217,7 @@ export class UnsetChecker {
 
   private newTaint(site: Site, region: Region, offset: number, size: number, isLeftOut = false): number {
     this.machine.fuel -= READ_STEPS;
-    const ring = (this.rings[site.id] ??= { reads: [], next: 0 });
-    const slot = ring.next;
-    ring.next = (slot + 1) % this.ringSize;
-    ring.reads[slot] = {
-      site,
-      region: wholeOf(region),
-      offset,
-      size,
-      at: this.machine.now(),
-      isLeftOut,
-      use: undefined,
-    };
-    return ((slot << 16) | site.id) + 1;
+    return this.reads.add(site, wholeOf(region), offset, size, isLeftOut);
   }
 
   private isExplained({ region, offset, size }: UnsetRead): boolean {

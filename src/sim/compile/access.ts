@@ -14,7 +14,7 @@ import type { Emitter } from './emitter';
 import { bitsOfHalf, decodeHalf } from './halves';
 import { addressOf, pointerAt } from './pointers';
 import { addCount, quietAddress, swapAddress, uncheckedAddress } from './quiet';
-import { CLEAN, NO_MEMBER, register, type Lanes } from './values';
+import { CLEAN, lanesOf, NO_MEMBER, register, type Lanes } from './values';
 
 export interface Location {
   place: Place;
@@ -216,8 +216,8 @@ function cellsOf(emitter: Emitter, access: Access, withPadding = false): Cell[] 
   const { type } = access.location.place;
   if (!isNumeric(type))
     return (withPadding && sizeOf(type) === 8 ? [0, 1] : [0]).map((word) => new Cell(emitter, access, 'uint', word));
-  const length = withPadding && laneCount(type) === 3 ? 4 : laneCount(type);
-  return Array.from({ length }, (_, lane) => new Cell(emitter, access, elementOf(type).name, lane));
+  const lanes = withPadding && laneCount(type) === 3 ? [0, 1, 2, 3] : lanesOf(type);
+  return lanes.map((lane) => new Cell(emitter, access, elementOf(type).name, lane));
 }
 
 export function readCells(emitter: Emitter, access: Access): Lanes {

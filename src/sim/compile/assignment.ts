@@ -3,7 +3,7 @@ import { load, variablePlace } from '../../ir/build';
 import type { Expression, ExpressionOf, Place, StatementOf, Variable } from '../../ir/tree';
 import { sizeOf, type ArrayType, type StructType } from '../../ir/types';
 import { BYTE } from '../machine/heap';
-import { isPadding } from '../machine/padding';
+import { valueMask } from '../machine/padding';
 import { SCRATCH_SIZE, SINK, ZEROS } from '../machine/registers';
 import type { Part } from '../machine/sites';
 import { choose, copyBytes, fillBytes, jumpIf, load as loadFrom, Local, loop, set, store, when } from '../wasm/code';
@@ -82,9 +82,15 @@ function copyTaints({ bridge, monitor, machine }: Emitter, to: Access, from: Acc
     return when(choose(areInHeap, hasMarks(from.unsetAddress, size), int(1)), general, markSet);
   }
   const marks = piecesOf(size).map(({ offset, size: width }) => {
-    let mask = 0n;
-    for (let at = 0; at < width; at++) if (!isPadding(type, offset + at, 'any')) mask |= 0xffn << BigInt(8 * at);
-    return apply(convert(loadFrom(WIDTHS[width], from.unsetAddress, offset), 'long'), '&', mask);
+    const found = convert(loadFrom(WIDTHS[width], from.unsetAddress, offset), 'long');
+    const mask = valueMask(type).subarray(offset, offset + width);
+    return mask.includes(0)
+      ? apply(
+          found,
+          '&',
+          mask.reduceRight((bits, byte) => (bits << 8n) | BigInt(byte), 0n),
+        )
+      : found;
   });
   return when(compare(anyOf(marks), '!=', 0), general, markSet);
 }

@@ -1,17 +1,27 @@
 /** The built-ins on one lane that are written out as instructions. They must agree with `ir/arithmetic`, bit for bit. */
-import { isIntegerName } from '../../ir/arithmetic/integers';
+import { INTEGER_RANGES, isIntegerName } from '../../ir/arithmetic/integers';
 import { operandElement } from '../../ir/arithmetic/lanes';
 import type { ExpressionOf } from '../../ir/tree';
 import { elementOf, type IntegerName, type ScalarName } from '../../ir/types';
 import { select, type Value } from '../wasm/code';
-import { anyOf, apply, compare, convert, literal, reinterpret, unary, unsigned } from '../wasm/numbers';
+import { anyOf, apply, asInteger, compare, convert, literal, reinterpret, unary, unsigned } from '../wasm/numbers';
 import type { Emitter } from './emitter';
 import { decodeHalf, encodeHalf } from './halves';
 import { answer, bitsOf, negated, saturated, wrap } from './inline';
 
 type Builtins = Record<string, (a: Value, b: Value, c: Value) => Value>;
 
+/** By the type of the operands. Each table is made when a kernel first needs it. */
+export type InlineBuiltins = Partial<Record<ScalarName, Builtins>>;
+
 const TESTS: Builtins = {
+  isequal: (a, b) => compare(a, '==', b),
+  isnotequal: (a, b) => compare(a, '!=', b),
+  isgreater: (a, b) => compare(a, '>', b),
+  isgreaterequal: (a, b) => compare(a, '>=', b),
+  isless: (a, b) => compare(a, '<', b),
+  islessequal: (a, b) => compare(a, '<=', b),
+  signbit: (a) => compare(asInteger(a), '<', 0),
   isnan: (a) => compare(a, '!=', a),
   isinf: (a) => compare(unary('fabs', a), '==', Infinity),
   isfinite: (a) => compare(unary('fabs', a), '<', Infinity),
@@ -29,7 +39,7 @@ function highProduct(emitter: Emitter, first: Value, second: Value): Value {
 }
 
 function integerBuiltins(emitter: Emitter, name: IntegerName): Builtins {
-  const bits = bitsOf(name);
+  const { bits, isSigned, min: least, max: most } = INTEGER_RANGES[name];
   const keep = (value: Value): Value => emitter.temporary(value, 0);
   const wide = (value: Value): Value => convert(value, 'long');
   const min = (a: Value, b: Value): Value => select(compare(b, '<', a), b, a);
@@ -56,14 +66,39 @@ function integerBuiltins(emitter: Emitter, name: IntegerName): Builtins {
   const belowLong: Builtins = {
     add_sat: (a, b) => saturated(emitter, keep(apply(wide(a), '+', wide(b))), 'long', name),
     sub_sat: (a, b) => saturated(emitter, keep(apply(wide(a), '-', wide(b))), 'long', name),
+    mad_sat: (a, b, c) => {
+      const kind = isSigned ? 'long' : 'ulong';
+      return saturated(emitter, keep(convert(apply(apply(wide(a), '*', wide(b)), '+', wide(c)), kind)), kind, name);
+    },
     upsample: (a, b) => apply(apply(wide(a), '<<', bits), '|', wide(b)),
+  };
+  /** `signs` is negative where a signed result has overflowed. */
+  const unlessOver = (signs: Value, a: Value, result: Value): Value =>
+    select(compare(signs, '<', 0), apply(apply(a, '>>', 63), '^', most), result);
+  const onLong: Builtins = {
+    add_sat: (a, b) => {
+      const sum = keep(apply(a, '+', b));
+      if (!isSigned) return select(compare(sum, '<', a), literal(a.kind, most), sum);
+      return unlessOver(apply(apply(a, '^', sum), '&', apply(b, '^', sum)), a, sum);
+    },
+    sub_sat: (a, b) => {
+      const rest = keep(apply(a, '-', b));
+      if (!isSigned) return select(compare(a, '<', b), literal(a.kind, least), rest);
+      return unlessOver(apply(apply(a, '^', b), '&', apply(a, '^', rest)), a, rest);
+    },
   };
   const fromInt: Builtins = {
     clz: (a) => unary('clz', a),
     popcount: (a) => unary('popcount', a),
     rotate: (a, b) => apply(a, 'rotate', b),
   };
-  return { ...anyWidth, ...(bits < 64 && belowLong), ...(bits >= 32 && fromInt) };
+  const ownBits = (a: Value): Value => apply(a, '&', 2 ** bits - 1);
+  const belowInt: Builtins = {
+    clz: (a) => apply(unary('clz', ownBits(a)), '-', 32 - bits),
+    popcount: (a) => unary('popcount', ownBits(a)),
+    rotate: (a, b) => apply(apply(ownBits(a), '*', 0xffffffff / (2 ** bits - 1)), 'rotate', b),
+  };
+  return { ...anyWidth, ...(bits < 64 ? belowLong : onLong), ...(bits < 32 ? belowInt : fromInt) };
 }
 
 function realBuiltins(emitter: Emitter): Builtins {
@@ -112,7 +147,9 @@ export function inlineBuiltin(emitter: Emitter, call: ExpressionOf<'builtin'>, [
   const [name, element] = [call.name.replace(/^(native|half)_/, ''), operandElement(call)];
   if (name === 'select') return select(isChosen(call, c), b, a);
   if (name in TESTS) return answer(TESTS[name](a, b, c), call.type);
-  if (element === 'float' || element === 'double') return realBuiltins(emitter)[name]?.(a, b, c);
-  const result = isIntegerName(element) ? integerBuiltins(emitter, element)[name]?.(a, b, c) : undefined;
+  if (element === 'float' || element === 'double')
+    return (emitter.builtins.float ??= realBuiltins(emitter))[name]?.(a, b, c);
+  if (!isIntegerName(element)) return undefined;
+  const result = (emitter.builtins[element] ??= integerBuiltins(emitter, element))[name]?.(a, b, c);
   return result && wrap(result, elementOf(call.type).name);
 }

@@ -16,6 +16,7 @@ import { apply, compare } from '../wasm/numbers';
 import type { Location } from './access';
 import type { KernelFacts, Mode } from './analysis';
 import { Bridge, type Operand } from './bridge';
+import type { InlineBuiltins } from './builtins';
 import { callRoutine } from './routines';
 import { CLEAN, register, zeroOf, type Lanes } from './values';
 
@@ -48,6 +49,7 @@ export class Emitter {
   readonly barriers: Barrier[] = [];
   readonly exits: Statement[] = [];
   readonly callables = new Map<FunctionDefinition, Callable>();
+  readonly builtins: InlineBuiltins = {};
   /** What the code since the start of the current fragment costs to run. */
   steps = 0;
   /** The variables of the current function that are not in memory. */

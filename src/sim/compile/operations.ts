@@ -2,7 +2,7 @@
 import { implementationOf, laneImplementationOf, mayFlush } from '../../ir/arithmetic';
 import { operandElement } from '../../ir/arithmetic/lanes';
 import type { BinaryOperator, Operation } from '../../ir/tree';
-import { elementOf, isFloating, laneCount, sizeOf, type NumericType } from '../../ir/types';
+import { elementOf, isFloating, sizeOf, type NumericType } from '../../ir/types';
 import { choose, load, select, store, when, type Value, type Width } from '../wasm/code';
 import { allOf, anyOf, apply, compare, isWide, not, unary, ZERO } from '../wasm/numbers';
 import { callPure, type Operand } from './bridge';
@@ -13,12 +13,11 @@ import { fusedProduct } from './fma';
 import { bitsOfHalf, decodeHalf } from './halves';
 import { inlineOperator } from './inline';
 import { inlineWhole, shuffled } from './vectors';
-import { CLEAN, kindOf, register, type Lanes } from './values';
+import { CLEAN, kindOf, lanesOf, register, type Lanes } from './values';
 
 const CALL_STEPS = 12;
 
 const typeOfOperand = (operation: Operation, index = 0): NumericType => operation.operands[index].type as NumericType;
-const lanesOf = (type: NumericType): number[] => Array.from({ length: laneCount(type) }, (_, lane) => lane);
 const isDivision = (operator: BinaryOperator): boolean => operator === '/' || operator === '%';
 const isNonZero = (value: Value): Value => compare(value, '!=', 0);
 

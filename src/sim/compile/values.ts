@@ -1,7 +1,7 @@
 /** Values while code is written for them: every lane is a WebAssembly value of its own. */
 import { elementOf, isNumeric, laneCount, type NumericType, type ScalarName, type Type } from '../../ir/types';
 import { REGISTERS } from '../machine/registers';
-import { load, store, type Code, type Kind, type Value } from '../wasm/code';
+import { COLUMNS, load, store, type Code, type Kind, type Value } from '../wasm/code';
 import { int, literal, ZERO } from '../wasm/numbers';
 
 /** The taint of a value that is sure to have been written. */
@@ -27,10 +27,12 @@ export const NO_OFFSET = literal('double', 0);
 export const isAggregate = (type: Type): boolean => type.kind === 'array' || type.kind === 'struct';
 
 /** A narrow integer is held as the `int` of the same value, and a `half` as the `float`. */
-export function kindOfScalar(name: ScalarName): Kind {
-  if (name === 'half') return 'float';
-  return name === 'bool' || /char|short/.test(name) ? 'int' : (name as Kind);
-}
+export const kindOfScalar = (name: ScalarName): Kind =>
+  name in COLUMNS ? (name as Kind) : name === 'half' ? 'float' : 'int';
+
+const COUNTING = Array.from({ length: 17 }, (_, length) => Array.from({ length }, (_, lane) => lane));
+
+export const lanesOf = (type: NumericType): readonly number[] => COUNTING[laneCount(type)];
 
 export const kindOf = (type: NumericType): Kind => kindOfScalar(elementOf(type).name);
 

@@ -1,6 +1,7 @@
 /** Says which cell nobody wrote, where it was read, and what came of the value. */
 import type { Diagnostic } from '../../ir/diagnostic';
-import type { UnsetFinding, UnsetRead } from '../checks/uninitialized';
+import type { UnsetFinding } from '../checks/uninitialized';
+import type { UnsetRead } from '../checks/unsetReads';
 import type { Use } from '../machine/monitor';
 import { accessNote, capitalised, cellName, lineOf, listed, relatedLines, Scene } from './names';
 

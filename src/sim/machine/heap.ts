@@ -46,6 +46,7 @@ export class Heap {
   view = new DataView(this.bytes.buffer);
   /** Empty in a run without checks. */
   unset = new Uint8Array();
+  unsetWords = new Int32Array();
   /** The room behind the `unset` bytes. When the heap grows over it, it is replaced and what it held is lost. */
   spare = new Blocks(0);
   private size = 0;
@@ -126,6 +127,7 @@ export class Heap {
     this.words = new Int32Array(buffer, 0, size / 4);
     this.view = new DataView(buffer, 0, size);
     this.unset = new Uint8Array(buffer, size, this.isChecked ? size : 0);
+    this.unsetWords = new Int32Array(buffer, size, this.unset.length / 4);
   }
 
   /** Unwritten memory holds zeros, as it does in WebGPU. */

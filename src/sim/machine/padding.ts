@@ -11,3 +11,13 @@ export function isPadding(type: Type, offset: number, members: 'every' | 'any'):
     return inner < 0 || inner >= sizeOf(member.type) || isPadding(member.type, inner, members);
   });
 }
+
+const masks = new WeakMap<Type, Uint8Array>();
+
+/** For each byte, 0 if any member leaves it unused, and otherwise 255. */
+export function valueMask(type: Type): Uint8Array {
+  let mask = masks.get(type);
+  if (!mask)
+    masks.set(type, (mask = new Uint8Array(sizeOf(type)).map((_, at) => (isPadding(type, at, 'any') ? 0 : 255))));
+  return mask;
+}

@@ -76,6 +76,8 @@ function longBuiltins(type: IntegerName): Record<string, BigIntFunction> {
   };
 }
 
+const tables: Partial<Record<IntegerName, Record<string, LaneFunction>>> = {};
+
 export function integerBuiltin(name: string, type: IntegerName): LaneFunction | undefined {
-  return ORDERING[name] ?? (isLong(type) ? longBuiltins(type) : narrowBuiltins(type))[name];
+  return ORDERING[name] ?? (tables[type] ??= isLong(type) ? longBuiltins(type) : narrowBuiltins(type))[name];
 }
