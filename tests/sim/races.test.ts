@@ -175,6 +175,30 @@ testClean({
   'both fences': 'data[g] = l; barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); out[g] = data[g ^ 1];',
 });
 
+test('each lane of a `vload` or `vstore` races, strays and is counted by itself', async () => {
+  // Only the last group errs, by when compiled code checks whole vectors.
+  const launch = { buffers: { a: { type: 'int', count: 4096, init: 'i' } }, global: [1024], local: [64] };
+  const run = (load, store) =>
+    runSource(
+      `kernel void k(global int *a) { int g = get_global_id(0), last = g == 1023;
+        int4 v = vload4(g, a + last * ${load});
+        vstore4(v + 1, g, a + last * ${store}); }`,
+      launch,
+    );
+  const clean = await run(0, 0);
+  expect(faultsOf(clean)).toEqual([]);
+  expect(clean.values.a).toEqual(Array.from({ length: 4096 }, (_, index) => index + 1));
+  expect(clean.simulation.counts.map(({ global }) => [global.reads, global.writes])).toEqual([
+    [4096, 0],
+    [0, 4096],
+  ]);
+  expect(faultsOf(await run(-1, 0))).toEqual(['data-race 3']);
+  expect(faultsOf(await run(0, -1))).toEqual(['data-race 3']);
+  const stray = await run(0, 1);
+  expect(faultsOf(stray)).toEqual(['out-of-bounds 3']);
+  expect(stray.values.a.slice(-4)).toEqual([4092, 4093, 4094, 4095]);
+});
+
 test('one launch ends before the next starts', async () => {
   const swap = 'kernel void k(global int *a, global int *b) { int g = get_global_id(0); b[g] = a[127 - g]; }';
   const args = [{ buffer: 'data' }, { buffer: 'out' }];

@@ -5,7 +5,7 @@
 import type { Place, Scalar, StatementOf } from '../../ir/tree';
 import { alignmentOf, elementOf, isNumeric, laneCount, sizeOf, type ScalarName } from '../../ir/types';
 import type { Region } from '../machine/region';
-import type { LogName } from '../machine/registers';
+import { SITE_RECORD, type LogName } from '../machine/registers';
 import type { AccessKind, Part, Site } from '../machine/sites';
 import { after, choose, load, Local, set, store, when, type Code, type Value, type Width } from '../wasm/code';
 import { allOf, anyOf, apply, asWhole, compare, convert, int, literal, unsigned, ZERO } from '../wasm/numbers';
@@ -13,7 +13,8 @@ import type { Operand } from './bridge';
 import type { Emitter } from './emitter';
 import { bitsOfHalf, decodeHalf } from './halves';
 import { addressOf, pointerAt } from './pointers';
-import { addCount, quietAddress, swapAddress, uncheckedAddress } from './quiet';
+import { addCount, quietAddress, runAddress, swapAddress, uncheckedAddress } from './quiet';
+import type { RunLane } from './runs';
 import { CLEAN, lanesOf, NO_MEMBER, register, type Lanes } from './values';
 
 export interface Location {
@@ -34,6 +35,7 @@ export interface Location {
   memberOffset?: Value;
   /** For a read whose copy is used only in part. */
   usedParts?: Part[];
+  inRun?: RunLane;
 }
 
 export interface Access {
@@ -114,9 +116,19 @@ function checkedAddress(emitter: Emitter, location: Location, site: Site, expect
   return choose(taint, bridge.ask('int', tellTaint, [...regionOperands(location), taint]), address);
 }
 
+/** `alone` is worked out only if the run as a whole was not allowed. */
+function addressInRun(emitter: Emitter, { record, offset, taint, inRun }: Location, site: Site, alone: Value): Value {
+  const { run, lane } = inRun!;
+  if (lane === 0) {
+    const whole = runAddress(site, run.length, record, offset, apply(register('tables'), '+', run.cells));
+    emitter.line(set(run.address, taint === CLEAN ? whole : choose(taint, ZERO, whole)));
+  }
+  return choose(run.address, apply(run.address, '+', lane * site.size), alone);
+}
+
 /** `expected` is what a `cmpxchg` compares with. */
 export function emitAccess(emitter: Emitter, location: Location, kind: AccessKind, expected?: Value): Access {
-  const { place, record, offset, usedParts } = location;
+  const { place, record, offset, usedParts, inRun } = location;
   const { space, span, type } = place;
   const steps = space === 'private' ? STEPS.private : STEPS.shared;
   if (!emitter.mode.isChecked) {
@@ -125,8 +137,10 @@ export function emitAccess(emitter: Emitter, location: Location, kind: AccessKin
     return { location, address } as Access;
   }
   const alignmentMask = Math.min(location.alignment, alignmentOf(type)) - 1;
-  const site = emitter.site({ kind, space, span, type, place, alignmentMask, usedParts });
-  const address = emitter.temporary(checkedAddress(emitter, location, site, expected), steps);
+  const cell = inRun && inRun.run.cells + inRun.lane * SITE_RECORD.bytes;
+  const site = emitter.site({ kind, space, span, type, place, alignmentMask, usedParts, cell });
+  const alone = checkedAddress(emitter, location, site, expected);
+  const address = emitter.temporary(inRun ? addressInRun(emitter, location, site, alone) : alone, steps);
   return { location, site, address, unsetAddress: emitter.temporary(apply(address, '+', register('unset')), 0) };
 }
 

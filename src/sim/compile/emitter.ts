@@ -1,5 +1,5 @@
 /** Collects the WebAssembly for one kernel. */
-import type { FunctionDefinition, Program, Statement, Variable } from '../../ir/tree';
+import type { FunctionDefinition, Place, Program, Statement, Variable } from '../../ir/tree';
 import { isNumeric, sizeOf, type Type } from '../../ir/types';
 import { grouped } from '../../ir/words';
 import type { KernelLayout } from '../machine/layout';
@@ -18,6 +18,7 @@ import type { KernelFacts, Mode } from './analysis';
 import { Bridge, type Operand } from './bridge';
 import type { InlineBuiltins } from './builtins';
 import { callRoutine } from './routines';
+import type { RunLane } from './runs';
 import { CLEAN, register, zeroOf, type Lanes } from './values';
 
 export interface Fragment<T> {
@@ -50,6 +51,8 @@ export class Emitter {
   readonly exits: Statement[] = [];
   readonly callables = new Map<FunctionDefinition, Callable>();
   readonly builtins: InlineBuiltins = {};
+  /** The places that are about to be written, and are part of a run. */
+  readonly runs = new Map<Place, RunLane>();
   /** What the code since the start of the current fragment costs to run. */
   steps = 0;
   /** The variables of the current function that are not in memory. */
@@ -193,7 +196,7 @@ export class Emitter {
     if (this.sites.length === MAX_SITES) refuse(`${grouped(MAX_SITES)} memory accesses`);
     const site: Site = {
       id: this.sites.length,
-      cell: this.bridge.takeCell(SITE_RECORD.bytes),
+      cell: description.cell ?? this.bridge.takeCell(SITE_RECORD.bytes),
       kind: description.kind,
       space: description.space,
       span: description.span,

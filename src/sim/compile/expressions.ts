@@ -12,6 +12,7 @@ import { assignments, type Emitter } from './emitter';
 import { emitOperation } from './operations';
 import { emitAddress, emitLoad } from './places';
 import { addressOf, movedOffset, pointerAt, relate } from './pointers';
+import { noteLoads } from './runs';
 import { CLEAN, clean, joinLanes, kindOf, pickLanes, pointerTo, register, zeroOf, type Lanes } from './values';
 
 const SIZE_QUERIES = ['get_global_size', 'get_local_size', 'get_enqueued_local_size', 'get_num_groups'];
@@ -53,6 +54,7 @@ function emitCast(emitter: Emitter, { type, value }: ExpressionOf<'cast'>): Lane
 }
 
 function emitVector(emitter: Emitter, { type, parts }: ExpressionOf<'compose'>): Lanes {
+  noteLoads(emitter, parts);
   const joined = joinLanes(parts.map((part) => emitExpression(emitter, part)));
   if (!isNumeric(type) || joined.slots.length > 1) return joined;
   return pickLanes(joined, new Array<number>(laneCount(type)).fill(0), type);

@@ -10,6 +10,7 @@ import { readMemory, slotsOf, writeMemory, type Location } from './access';
 import { assignments, partsOf, type Emitter } from './emitter';
 import { emitForAddress, emitIndex } from './expressions';
 import { boundedBy, movedOffset } from './pointers';
+import { locateInRun } from './runs';
 import { CLEAN, joinLanes, NO_MEMBER, NO_OFFSET, pickLanes, type Lanes } from './values';
 
 const lowestBit = (value: number): number => value & -value || Infinity;
@@ -45,11 +46,19 @@ export function locate(emitter: Emitter, place: Place): Location {
       const record = emitter.recordOf(variable);
       return { place, variable, record, offset: NO_OFFSET, member: NO_MEMBER, taint: CLEAN, alignment, indices: [] };
     }
-    case 'deref': {
-      const { slots, taints } = emitForAddress(emitter, place.pointer);
-      const [record, offset, ...member] = slots;
-      return { place, record, offset, member, taint: taints[0], alignment, indices: [] };
-    }
+    case 'deref':
+      return locateInRun(emitter, place, () => {
+        const { slots, taints } = emitForAddress(emitter, place.pointer);
+        return {
+          place,
+          record: slots[0],
+          offset: slots[1],
+          member: slots.slice(2),
+          taint: taints[0],
+          alignment,
+          indices: [],
+        };
+      });
     case 'member': {
       const location = shifted(emitter, locate(emitter, place.base), place, place.member.offset);
       return { ...location, memberOffset: location.offset };

@@ -4,7 +4,7 @@
  */
 import { CLOCK, LOG, REGION_RECORD, REGISTERS, SINK, SITE_RECORD, ZEROS, type LogName } from '../machine/registers';
 import type { Part, Site } from '../machine/sites';
-import { block, jumpIf, leave, load, Local, loop, set, store, when } from '../wasm/code';
+import { block, choose, jump, jumpIf, leave, load, Local, loop, set, store, when } from '../wasm/code';
 import type { Code, Label, Value } from '../wasm/code';
 import { allOf, apply, asWhole, compare, convert, int, not, unsigned, ZERO } from '../wasm/numbers';
 import { callEntry, STANDING } from './bridge';
@@ -50,8 +50,8 @@ class Attempt {
   }
 
   /** Returns the address, or gives up and goes on. */
-  code(offset: Value, checks: Code): Code {
-    const { kind, size } = this.shape;
+  code(offset: Value, checks: Code, size = this.shape.size): Code {
+    const { kind } = this.shape;
     const whole = new Local('long');
     const reach = convert(load('uint', this.record, REGION_RECORD.reach[kind]), 'long');
     return block(this.giveUp, [
@@ -77,13 +77,35 @@ class Attempt {
     return [aligned, when(isKept, this.races(log)), addCount(this.site), this.sample()];
   }
 
+  /** For neighbouring accesses, whose sites' records are neighbours too. `site` must be a local. */
+  checksOfRun(log: LogName, length: number): Code {
+    const { at, shape } = this;
+    const site = this.site as Local;
+    const records = Array.from({ length }, (_, lane) => lane * SITE_RECORD.bytes);
+    const [end, again] = [new Local('int'), {}];
+    const move = (lanes: number): Code => [
+      set(at, apply(at, '+', lanes * shape.size)),
+      set(site, apply(site, '+', lanes * SITE_RECORD.bytes)),
+    ];
+    const each = loop(again, [this.races(log), move(1), jumpIf(compare(at, '!=', end), again)]);
+    return [
+      this.giveUpIf(apply(at, '&', shape.alignmentMask)),
+      records.map((record) => this.ifSampled(jump(this.giveUp), record)),
+      when(this.log(log, LOG.tickets), [set(end, apply(at, '+', length * shape.size)), each, move(-length)]),
+      records.map((record) => addCount(site, record)),
+    ];
+  }
+
+  private ifSampled(code: Code, record = 0): Code {
+    const sampling = load('int', this.site, record + SITE_RECORD.sampling);
+    return when(sampling, when(compare(sampling, '!=', apply(register('item'), '+', 1)), code));
+  }
+
   private sample(): Code {
-    const sampling = load('int', this.site, SITE_RECORD.sampling);
     const tell = callEntry(STANDING.sample, [this.record, this.at, load('int', this.site, SITE_RECORD.id)]);
     // Nothing outlives the call but the address, so that the ordinary access need save nothing.
     const address = new Local('int');
-    const isWanted = compare(sampling, '!=', apply(register('item'), '+', 1));
-    return when(sampling, when(isWanted, [set(address, this.address), tell.code, leave(address)]));
+    return this.ifSampled([set(address, this.address), tell.code, leave(address)]);
   }
 
   private races(log: LogName): Code {
@@ -132,12 +154,12 @@ class Attempt {
     ];
     const seesSharing = this.shape.kind === 'read' && rival === 'write';
     const sharing = seesSharing ? when(this.field(REGION_RECORD.isUnshared), this.giveUpIf(isFirstSharing)) : [];
-    const earlier = this.shape.space === 'local' ? sharing : this.giveUpIf(this.isOfEarlierGroup());
+    const earlier = this.shape.space === 'local' ? sharing : this.giveUpIf(compare(ticket, '<', groupStart));
     return [
       set(tickets, this.log(rival, LOG.tickets)),
       when(tickets, [
         set(ticket, this.ticketIn(tickets)),
-        when(compare(ticket, '>=', epochStart), inThisEpoch, earlier),
+        when(this.isOfThisLaunch(), when(compare(ticket, '>=', epochStart), inThisEpoch, earlier)),
       ]),
     ];
   }
@@ -159,21 +181,20 @@ class Attempt {
       this.giveUpIf(not(tickets)),
       when(compare(this.ticketIn(tickets), '<', epochStart), write(LOG.secondSites)),
     ];
+    const isReplaced = choose(this.isOfThisLaunch(), compare(ticket, '>=', this.time(CLOCK.groupStart)), int(1));
     return [
       set(tickets, this.log(log, LOG.tickets)),
       set(ticket, this.ticketIn(tickets)),
       when(
         compare(ticket, '>=', epochStart),
         when(this.time(CLOCK.interleaves), when(compare(ticket, '!=', own), inSecond)),
-        this.shape.space === 'local' ? write(LOG.sites) : when(not(this.isOfEarlierGroup()), write(LOG.sites)),
+        this.shape.space === 'local' ? write(LOG.sites) : when(isReplaced, write(LOG.sites)),
       ),
     ];
   }
 
-  /** Never so in local memory. */
-  private isOfEarlierGroup(): Value {
-    const since = (ticket: Value): Value => unsigned(apply(ticket, '-', this.time(CLOCK.launchStart)));
-    return compare(since(this.ticket), '<', since(this.time(CLOCK.groupStart)));
+  private isOfThisLaunch(): Value {
+    return compare(this.ticket, '>=', this.time(CLOCK.launchStart));
   }
 
   private giveUpIf(condition: Value): Code {
@@ -206,6 +227,14 @@ export function quietAddress(shape: Shape, log: LogName, ...args: [record: Value
     const attempt = new Attempt(shape, record, site);
     const told = callEntry(STANDING.access, [record, offset, load('int', site, SITE_RECORD.id)], 'int');
     return [attempt.code(offset, attempt.checks(log)), told.code];
+  });
+}
+
+/** For the first access of a run. Gives 0 where each must be checked by itself. */
+export function runAddress(shape: Shape, length: number, ...args: [record: Value, offset: Value, site: Value]): Value {
+  return callRoutine(nameOf(shape, `${length} ${shape.kind}`), args, 'int', (record, offset, site) => {
+    const attempt = new Attempt(shape, record, site);
+    return [attempt.code(offset, attempt.checksOfRun(shape.kind as LogName, length), length * shape.size), ZERO.code];
   });
 }
 

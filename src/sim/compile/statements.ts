@@ -16,6 +16,7 @@ import { emitDecision, emitExpression } from './expressions';
 import { charge, spend } from './fuel';
 import { emitImageWrite } from './images';
 import { emitStore } from './places';
+import { noteStores } from './runs';
 import { isAggregate, register, zeroOf } from './values';
 import { emitBarrier, emitCollective, emitPause, NO_FENCES, positionIn } from './waits';
 
@@ -200,5 +201,8 @@ function emitStatement(emitter: Emitter, statement: Statement, scope: Scope): vo
 }
 
 export function emitStatements(emitter: Emitter, body: Statement[], scope: Scope): void {
-  for (const statement of body) emitStatement(emitter, statement, scope);
+  body.forEach((statement, index) => {
+    noteStores(emitter, body, index);
+    emitStatement(emitter, statement, scope);
+  });
 }
