@@ -19,11 +19,45 @@ const KERNEL = `kernel void twice(global int *x) {
   x[get_global_id(0)] = 2 * tile[63 - l];
 }`;
 
-function padOf(file: string, text: string): Pad {
+interface Visit {
+  files: Record<string, string>;
+  /** The file with `EDIT` in it. */
+  edited: string;
+  /** For each edit, a header to include as well. */
+  headers?: string[];
+}
+
+const [C, CXX] = [EDITED['main.c'], EDITED['main.cpp']];
+const READ_KERNEL = `std::string(std::istreambuf_iterator<char>(std::ifstream("twice.cl").rdbuf()), {})`;
+
+const VISITS: Record<string, Visit> = {
+  'kernel.cl': { files: { 'kernel.cl': KERNEL }, edited: 'kernel.cl' },
+  'main.c': { files: { 'main.c': C }, edited: 'main.c' },
+  'main.cpp': { files: { 'main.cpp': CXX }, edited: 'main.cpp' },
+  'main.cpp with <random>': {
+    files: { 'main.cpp': CXX.replace('<iostream>', '<iostream>\n#include <random>') },
+    edited: 'main.cpp',
+  },
+  'main.cpp that gains an #include': {
+    files: { 'main.cpp': CXX },
+    edited: 'main.cpp',
+    headers: ['numeric', 'map', 'set', 'list', 'deque'],
+  },
+  'twice.cl beside main.cpp': {
+    files: {
+      'main.cpp': CXX.replace('EDIT', '0').replace(/"kernel.*"/, READ_KERNEL),
+      'twice.cl': 'kernel void twice(global float *x) {\n  int i = get_global_id(0);\n  x[i] += EDIT;\n  x[i] *= 2;\n}',
+    },
+    edited: 'twice.cl',
+  },
+};
+
+function padOf({ files: given, edited }: Visit): Pad {
+  const files = { ...given, [edited]: given[edited].replace('EDIT', '100') };
   const empty = { version: PAD_VERSION, source: '', buffers: {}, launches: [] } satisfies Pad;
-  if (file in EDITED) return { ...empty, program: { files: { [file]: text } } };
+  if (edited !== 'kernel.cl') return { ...empty, program: { files } };
   const launch = { kernel: 'twice', global: [1024], local: [64], args: [{ buffer: 'x' }] };
-  return { ...empty, source: text, buffers: { x: { type: 'int', count: 1024 } }, launches: [launch] };
+  return { ...empty, source: files[edited], buffers: { x: { type: 'int', count: 1024 } }, launches: [launch] };
 }
 
 /** A part lasts until the next one begins. */
@@ -81,33 +115,50 @@ async function partsUntilResult(page: Page, edit: number): Promise<Record<string
 function printMedians(name: string, samples: Record<string, number>[]): void {
   const names = [...new Set(samples.flatMap(Object.keys))];
   const [result, finished, ...parts] = names.map((part) => Math.round(median(samples.map((ms) => ms[part] ?? 0))));
-  printRow(name, result, finished, parts.map((ms, index) => `${names[index + 2].toLowerCase()} ${ms}`).join(', '));
+  const largest = parts.map((ms, index) => ({ ms, part: names[index + 2].toLowerCase() })).sort((a, b) => b.ms - a.ms);
+  printRow(name, result, finished, largest.flatMap(({ ms, part }) => (ms > 0 ? `${part} ${ms}` : [])).join(', '));
+}
+
+/** Turns `edit - 1` into `edit`, and runs. */
+async function makeEdit(page: Page, edit: number, header?: string): Promise<void> {
+  const toEndOf = async (hasText: string): Promise<void> => {
+    await page.locator('.source-editor .view-line', { hasText }).click();
+    await page.keyboard.press('End');
+  };
+  await page.waitForTimeout(READING_MS);
+  if (header) {
+    await toEndOf('<iostream>');
+    await page.keyboard.insertText(`\n#include <${header}>`);
+  }
+  await toEndOf(`${edit - 1};`);
+  for (const key of ['ArrowLeft', 'Backspace', String(edit % 10)]) await page.keyboard.press(key);
+  await page.evaluate(() => marks.splice(0));
+  await page.keyboard.press('ControlOrMeta+Enter');
 }
 
 export async function benchmarkWaiting({ only, samples }: { only?: RegExp; samples: number }): Promise<void> {
-  printHeadings('from', 'to the result, ms', 'to the end of the checks', 'parts before the result');
-  for (const [file, text] of Object.entries({ 'kernel.cl': KERNEL, ...EDITED })) {
-    if (only && !only.test(file)) continue;
+  printHeadings('from', 'to the result, ms', 'to the end of the checks', 'parts before the result, largest first');
+  for (const [name, visit] of Object.entries(VISITS)) {
+    if (only && !only.test(name)) continue;
+    const pad = padOf(visit);
+    // The others are variants, of which only the edits tell anything new.
+    const isColdTimed = name === visit.edited;
     const [cold, edited]: Record<string, number>[][] = [[], []];
-    for (let sample = 0; sample < samples; sample++) {
+    for (let sample = 0; sample < (isColdTimed ? samples : 1); sample++) {
       await withPage(async (context, url) => {
         await context.addInitScript(keepMarks);
         const page = await context.newPage();
-        await page.goto(url + encodeLink(padOf(file, text.replace('EDIT', '100'))), { waitUntil: 'commit' });
-        if (file in EDITED) await page.locator('.run-button').dispatchEvent('click');
+        await page.goto(url + encodeLink(pad), { waitUntil: 'commit' });
+        if (pad.program) await page.locator('.run-button').dispatchEvent('click');
         cold.push(await partsUntilResult(page, 100));
-        for (let edit = 101; edit <= 100 + EDITS && sample === 0; edit++) {
-          await page.locator('.source-editor .view-line', { hasText: `${edit - 1};` }).click();
-          await page.waitForTimeout(READING_MS);
-          await page.keyboard.press('End');
-          for (const key of ['ArrowLeft', 'Backspace', String(edit % 10)]) await page.keyboard.press(key);
-          await page.evaluate(() => marks.splice(0));
-          await page.keyboard.press('ControlOrMeta+Enter');
-          edited.push(await partsUntilResult(page, edit));
+        if (Object.keys(visit.files).length > 1) await page.getByRole('tab', { name: visit.edited }).click();
+        for (let turn = 0; turn < EDITS && sample === 0; turn++) {
+          await makeEdit(page, 101 + turn, visit.headers?.[turn]);
+          edited.push(await partsUntilResult(page, 101 + turn));
         }
       });
     }
-    printMedians(`a cold link to ${file}`, cold);
-    printMedians(`an edit of ${file}`, edited);
+    if (isColdTimed) printMedians(`a cold link to ${name}`, cold);
+    printMedians(`an edit of ${name}`, edited);
   }
 }

@@ -25,6 +25,9 @@ export interface Executable {
 
 const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
 
+/** Those of the last build, by all that went into them. An edit leaves most files as they were, and a kernel's edit all. */
+let lastUnits = new Map<string, Instrumented>();
+
 export async function buildProgram(
   options: ProgramOptions,
   setting: BuildSetting,
@@ -49,15 +52,24 @@ export async function buildProgram(
   const definitions = definitionsIn(parsed);
   const { addresses, end } = placeLargeArrays(parsed.map(({ module }) => module!));
   const common = { watchesMemory, toPath: sources.pathOf, authorOf: sources.authorOf, definitions };
-  const units = parsed.map(({ module }, index) =>
-    instrument(module!, { ...common, number: index + 1, addresses: addresses[index] }),
+  const keys = parsed.map(({ fingerprint, paths }, index) =>
+    JSON.stringify([fingerprint, paths, sources.folder, watchesMemory, [...definitions], index, [...addresses[index]]]),
   );
+  const units = parsed.map(
+    ({ module }, index) =>
+      lastUnits.get(keys[index]) ?? instrument(module!, { ...common, number: index + 1, addresses: addresses[index] }),
+  );
+  lastUnits = new Map(keys.map((key, index) => [key, units[index]]));
   const objects: Input[] = [];
-  for (const [index, { text, isOptimised }] of units.entries()) {
-    const name = `${WORK}/${watchesMemory ? 'watched' : 'plain'}${paths[index]}`;
-    const code: Input = [`${name}.ll`, encode(text)];
-    const step = `Compiling ${sources.nameOf(paths[index])}`;
-    objects.push([`${name}.o`, await runOurs([...backEnd(isOptimised), code[0]], [code], setting, step)]);
+  const sourceOf = new Map<string, string>();
+  for (const [index, path] of paths.entries()) {
+    for (const [part, { text, isOptimised }] of units[index].parts.entries()) {
+      const name = `${WORK}/${watchesMemory ? 'watched' : 'plain'}${part}${path}`;
+      const code: Input = [`${name}.ll`, encode(text)];
+      const step = `Generating code for ${sources.nameOf(path)}`;
+      objects.push([`${name}.o`, await runOurs([...backEnd(isOptimised), code[0]], [code], setting, step)]);
+      sourceOf.set(`${name}.o`, path);
+    }
   }
 
   const hasCxx = parsed.some(({ language }) => language === 'c++');
@@ -68,14 +80,13 @@ export async function buildProgram(
     ...LINKER,
     `--global-base=${end}`,
     `--allow-undefined-file=${imports[0]}`,
-    ...objects.map((_, index) => `--export=__kp_globals${index + 1}`),
+    ...units.map((_, index) => `--export=__kp_globals${index + 1}`),
     ...inputs.map(([name]) => name),
     ...libraries(hasCxx),
   ];
   const { output, messages, status } = await setting.toolchain.run(args, new MemoryFiles(), [...inputs, imports], () =>
     setting.onStep?.('Linking'),
   );
-  const sourceOf = new Map(objects.map(([name], index) => [name, paths[index]]));
   diagnostics.push(...linkerDiagnostics(messages, sources, sourceOf));
   if (status !== 0 && !hasErrors(diagnostics)) throw new Error(messages);
   const executable = { bytes: output, units, paths: read, watchesMemory };

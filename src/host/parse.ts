@@ -5,7 +5,7 @@ import { OURS } from './libc';
 import { languageOf, type Language, type ProgramOptions } from './program';
 import type { Sources } from './sources';
 import { MemoryFiles } from './system/files';
-import { frontEnd, PRECOMPILING, USERS_CODE } from './toolchain/flags';
+import { frontEnd, precompiling, USERS_CODE } from './toolchain/flags';
 import { mendsFor, withoutArrayZeros } from './toolchain/mends';
 import { compilerDiagnostics } from './toolchain/messages';
 import { splitPreamble } from './toolchain/preamble';
@@ -27,6 +27,8 @@ export interface Parsed {
   language: Language;
   /** Absent after an error. */
   module?: IrModule;
+  /** Of the module's text. */
+  fingerprint: string;
   diagnostics: Diagnostic[];
   /** The user's files that went into it. */
   paths: string[];
@@ -70,7 +72,7 @@ export async function parseSource(
     toolchain.run([...flags, ...args], sources.files, inputs, () => onStep?.(`Compiling ${name}`));
   let standard = language === 'c++' ? await precompile(common, setting) : undefined;
   const parse = (bytes: Uint8Array): Promise<Results> =>
-    language === 'c' ? parseC(path, text, compile) : parseCxx(path, bytes, standard, compile);
+    language === 'c' ? parseC(path, bytes, text, compile) : parseCxx(path, bytes, standard, compile);
   const bytes = sources.files.read(path);
   let results = await parse(bytes);
   const { messages } = results.at(-1)!;
@@ -93,19 +95,22 @@ export async function parseSource(
     language,
     diagnostics,
     module: last.status === 0 ? parseModule(new TextDecoder().decode(last.output)) : undefined,
+    fingerprint: last.fingerprint,
     paths: results.flatMap(({ seen }) =>
       Object.keys(seen).filter((each) => wasRead(seen[each]) && sources.authorOf(each) === 'user'),
     ),
   };
 }
 
-async function parseC(path: string, text: string, compile: Compile): Promise<Results> {
+async function parseC(path: string, bytes: Uint8Array, text: string, given: Compile): Promise<Results> {
   // A plain `inline` function has no body to link unless it was inlined, and courses build with `-O2`.
   const hasPlainInline = /^[ \t]*inline\s(?!\s*(static|extern))/m.test(text);
-  const args = [...(hasPlainInline ? ['-fgnu89-inline'] : []), '-emit-llvm', '-x', 'c', path];
-  const first = await compile(args);
-  const mends: Input = [`${WORK}/mends.h`, new TextEncoder().encode(mendsFor(first.messages, text))];
-  return mends[1].length === 0 ? [first] : [first, await compile(['-include', mends[0], ...args], [mends])];
+  const compile: Compile = (args, inputs) => given([...(hasPlainInline ? ['-fgnu89-inline'] : []), ...args], inputs);
+  const first = await parseInSteps(path, bytes, 'c', undefined, compile);
+  const printed = first.map(({ messages }) => messages).join('');
+  const mends: Input = [`${WORK}/mends.h`, new TextEncoder().encode(mendsFor(printed, text))];
+  if (mends[1].length === 0) return first;
+  return [...first, await compile(['-include', mends[0], '-emit-llvm', '-x', 'c', path], [mends])];
 }
 
 async function parseCxx(
@@ -114,27 +119,37 @@ async function parseCxx(
   standard: Input | undefined,
   compile: Compile,
 ): Promise<Results> {
-  const args = ['-emit-llvm', '-x', 'c++', path];
-  const whole: Input = [path, bytes];
-  if (!standard) return [await compile(args, [whole])];
-  const split = splitPreamble(path, bytes);
-  const preamble =
-    split && (await compile([...withHeader(standard), ...PRECOMPILING, split.header[0]], [standard, split.header]));
-  let results: Results;
-  if (split && preamble?.status === 0) {
-    const header: Input = [`${WORK}/preamble.pch`, preamble.output];
-    results = [
-      preamble,
-      await compile([...withHeader(header), ...args], [standard, header, split.header, [path, split.rest]]),
-    ];
-  } else {
-    results = [await compile([...withHeader(standard), ...args], [standard, whole])];
+  const results = standard && (await parseInSteps(path, bytes, 'c++', standard, compile));
+  if (results && !CLASH.test(results.at(-1)!.messages)) return results;
+  return [await compile(['-emit-llvm', '-x', 'c++', path], [[path, bytes]])];
+}
+
+/** Precompiles the top of the file, where that can be done, and compiles the rest. */
+async function parseInSteps(
+  path: string,
+  bytes: Uint8Array,
+  language: Language,
+  standard: Input | undefined,
+  compile: Compile,
+): Promise<Results> {
+  const args = ['-emit-llvm', '-x', language, path];
+  /** The last of `earlier` is the precompiled header to start from. */
+  const compileAfter = (earlier: Input[], args: string[], file: Input): Promise<ToolResult> =>
+    compile([...earlier.slice(-1).flatMap(withHeader), ...args], [...earlier, file]);
+  const { headers, rest } = splitPreamble(path, bytes, language);
+  const start = standard ? [standard] : [];
+  const earlier = [...start];
+  const preambles: ToolResult[] = [];
+  for (const header of headers) {
+    const preamble = await compileAfter(earlier, [...precompiling(language), header[0]], header);
+    if (preamble.status !== 0) return [await compileAfter(start, args, [path, bytes])];
+    earlier.push(header, [`${WORK}/preamble${preambles.push(preamble)}.pch`, preamble.output]);
   }
-  return CLASH.test(results.at(-1)!.messages) ? parseCxx(path, bytes, undefined, compile) : results;
+  return [...preambles, await compileAfter(earlier, args, [path, rest])];
 }
 
 export async function precompile(common: string[], setting: OurSetting): Promise<Input> {
-  const args = [...common, ...PRECOMPILING, `${OURS}/standard.h`];
+  const args = [...common, ...precompiling('c++'), `${OURS}/standard.h`];
   return [`${WORK}/standard.pch`, await runOurs(args, [], setting, 'Preparing the C++ library')];
 }
 

@@ -5,6 +5,7 @@
 import { LAYOUT, MARK_BITS } from '../watch/layout';
 import { DebugInfo, type Ref } from './debugInfo';
 import { FunctionWriter, sizeOf, type Author, type Mark, type Unit } from './functions';
+import { splitUnit } from './parts';
 import { debugRef, nameIn, renamed, signatureOf, split, withoutMetadata, type IrFunction, type IrModule } from './text';
 
 export interface UnitOptions {
@@ -20,8 +21,8 @@ export interface UnitOptions {
 }
 
 export interface Instrumented {
-  text: string;
-  isOptimised: boolean;
+  /** What the back end compiles: the unit's own code, and perhaps the libraries' inline functions. */
+  parts: { text: string; isOptimised: boolean }[];
   marks: Mark[];
   debug: DebugInfo;
 }
@@ -58,6 +59,23 @@ export function instrument(module: IrModule, options: UnitOptions): Instrumented
   const defines = (name: string): boolean => globals.has(name) || options.definitions.has(name);
   const unit: Unit = { debug, globals, authorOf, defines, addMark, watchesMemory: options.watchesMemory };
 
+  const optimised = hotFunctions(module.functions, authorOf);
+  const written = (each: IrFunction): string => {
+    const treatment = {
+      author: each.subprogram ? authorOf(each.name) : 'library',
+      hasLoop: loopLines(each).length > 0,
+      isOptimised: optimised.has(each.name),
+    };
+    const header = withoutMetadata(each.header);
+    const body = new FunctionWriter(unit, each, treatment).write();
+    return [treatment.isOptimised ? header.replace(/ #(?=\d+ )/, ' #9999') : header, ...body, '}'].join('\n');
+  };
+  const isInline = ({ name, header }: IrFunction): boolean =>
+    header.startsWith('define linkonce_odr ') && authorOf(name) !== 'user' && !optimised.has(name);
+  // These come first and by name, so that an edit leaves their marks' numbers as they were.
+  const inline = module.functions.filter(isInline).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const functions = [...inline, ...module.functions.filter((each) => !isInline(each))].map(written);
+
   const entries: string[] = [];
   const lines = module.others.flatMap((line) => {
     if (line.startsWith('@__main_void = ')) return [];
@@ -68,24 +86,10 @@ export function instrument(module: IrModule, options: UnitOptions): Instrumented
     if (line.startsWith('declare ')) return declaration(withoutMetadata(line), options.definitions);
     if (!line.startsWith('attributes ')) return line;
     // Each group gets a twin for the optimised functions.
-    const optimised = line
-      .replace(/ (noinline|optnone|mustprogress)(?= )/g, '')
-      .replace('{', '{ null_pointer_is_valid');
-    return [line, optimised.replace('#', '#9999')];
+    const twin = line.replace(/ (noinline|optnone|mustprogress)(?= )/g, '').replace('{', '{ null_pointer_is_valid');
+    return [line, twin.replace('#', '#9999')];
   });
-  const optimised = hotFunctions(module.functions, authorOf);
-  for (const each of module.functions) {
-    const treatment = {
-      author: authorOf(each.name),
-      hasLoop: loopLines(each).length > 0,
-      isOptimised: optimised.has(each.name),
-    };
-    if (!each.subprogram) treatment.author = 'library';
-    const header = withoutMetadata(each.header);
-    lines.push(treatment.isOptimised ? header.replace(/ #(?=\d+ )/, ' #9999') : header);
-    lines.push(new FunctionWriter(unit, each, treatment).write().join('\n'), '}');
-  }
-  let text = [...lines, HOOKS, ...(options.watchesMemory ? CHECKS : [])].join('\n');
+  let text = [...lines, ...functions, HOOKS, ...(options.watchesMemory ? CHECKS : [])].join('\n');
   for (const line of module.others) {
     if (!line.startsWith('declare ') || options.definitions.has(nameIn(line))) continue;
     const twin = wideTwinOf(nameIn(line)) ?? (options.watchesMemory && CHECKED.exec(line)?.[1]);
@@ -94,7 +98,9 @@ export function instrument(module: IrModule, options: UnitOptions): Instrumented
   text += `\ndefine void @__kp_globals${options.number}() {\n${entries.join('\n')}\n  ret void\n}\n`;
   for (const [name, address] of options.addresses) text = renamed(text, name, `inttoptr (i32 ${address} to ptr)`);
   const main = module.functions.find(({ name }) => MAINS.includes(name));
-  return { text: main ? withEntry(text, main) : text, isOptimised: optimised.size > 0, marks, debug };
+  const [own, library] = splitUnit(main ? withEntry(text, main) : text, new Set(inline.map(({ name }) => name)));
+  const parts = [{ text: own, isOptimised: optimised.size > 0 }];
+  return { parts: library ? [...parts, { text: library, isOptimised: false }] : parts, marks, debug };
 }
 
 /** Puts a gap behind each of the user's global variables, and adds the call that tells the watch of it. */

@@ -14,6 +14,7 @@ export interface System {
   imports: WebAssembly.ModuleImports;
   disk: Disk;
   attach(memory: WebAssembly.Memory): void;
+  write(descriptor: number, bytes: Uint8Array): void;
   /** Stores the files that are still open. */
   close(): void;
 }
@@ -68,6 +69,7 @@ export function createSystem(
     imports: Object.fromEntries(Object.entries(calls).map(([name, call]) => [name, withErrno(call)])),
     disk,
     attach: (memory) => (shim.inst = { exports: { memory } }),
+    write: (descriptor, bytes) => shim.fds[descriptor].fd_write(bytes),
     close: () => shim.fds.splice(0).forEach((descriptor) => descriptor?.fd_close()),
   };
 }

@@ -50,14 +50,15 @@ const OVERFLOWS = words(`signed-integer-overflow unsigned-integer-overflow shift
 
 /** Small variables start as zero, so that the optimiser makes nothing of one that was never set. */
 export const USERS_CODE = [
-  ...words(`-debug-info-kind=constructor -dwarf-version=4 -include ${OURS}/desktop.h
+  ...words(`-debug-info-kind=constructor -dwarf-version=4 -gomit-unreferenced-methods -include ${OURS}/desktop.h
     -ftrivial-auto-var-init=zero -ftrivial-auto-var-init-max-size=8
     -fsanitize=${OVERFLOWS} -fsanitize-recover=${OVERFLOWS} -fsanitize-system-ignorelist=${OURS}/unchecked.txt`),
   '-Wno-everything',
   ...[...WARNINGS, ...ONLY_WARNINGS].flatMap((name) => [`-W${name}`, `-Wno-error=${name}`]),
 ];
 
-export const PRECOMPILING = words('-emit-pch -fpch-instantiate-templates -x c++-header');
+export const precompiling = (language: Language): string[] =>
+  words(`-emit-pch -fpch-instantiate-templates -x ${language}-header`);
 
 /** Functions that the instrumenter has left marked `optnone` pass through at the cost of `-O0`. */
 export const backEnd = (isOptimised: boolean): string[] => [

@@ -2,10 +2,10 @@
  * clang and lld from `@yowasp/clang`. We run its WebAssembly module on our own `System`: the package's launcher wants
  * every file in advance, and does not follow `..`.
  */
-import { WASIProcExit } from '@bjorn3/browser_wasi_shim';
 import { dependencies } from '../../../package.json';
 import { MemoryFiles, resolvePath, type Files } from '../system/files';
 import { createSystem } from '../system/wasi';
+import { instantiate, type Start } from './instance';
 
 /** Where the package's headers and libraries appear. No project has a folder of this name. */
 export const SYSROOT = '/.sysroot';
@@ -25,28 +25,29 @@ export interface LlvmFiles {
 export interface Llvm {
   sysroot: Files;
   run(args: string[], files: Files): Promise<{ status: number; messages: string }>;
+  /** Has instances wait for the next runs. Making one takes as long as compiling a small C file. */
+  prepare(runs: number): Promise<void>;
 }
 
 export function openLlvm({ module, resources }: LlvmFiles): Llvm {
+  const ready: Start[] = [];
   return {
     sysroot: new MemoryFiles(untar(resources)),
+    async prepare(runs) {
+      while (ready.length < runs) ready.push(await instantiate(module));
+    },
     async run(args, files) {
       const decoder = new TextDecoder();
       let messages = '';
       const print = (bytes: Uint8Array): void => void (messages += decoder.decode(bytes, { stream: true }));
       const system = createSystem(['llvm', ...args], [], files, { stdout: print, stderr: print });
-      const { exports } = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: system.imports });
-      system.attach(exports.memory as WebAssembly.Memory);
-      let status = 0;
+      const start = ready.pop() ?? (await instantiate(module));
       try {
-        (exports._start as () => void)();
+        const status = start(system);
+        return { status, messages };
       } catch (error) {
-        if (!(error instanceof WASIProcExit))
-          throw new Error(`${args[0]} stopped: ${error}\n${messages}`, { cause: error });
-        status = error.code;
+        throw new Error(`${args[0]} stopped: ${error}\n${messages}`, { cause: error });
       }
-      system.close();
-      return { status, messages };
     },
   };
 }

@@ -21,6 +21,8 @@ export interface ToolResult {
   /** Each path that the tool looked at outside the sysroot, and what it found. */
   seen: Record<string, string>;
   output: Uint8Array;
+  /** Of the output. */
+  fingerprint: string;
 }
 
 export type Input = [path: string, bytes: Uint8Array];
@@ -28,11 +30,19 @@ export type Input = [path: string, bytes: Uint8Array];
 /** Where the results of one step wait for the next. No project has a folder of this name. */
 export const WORK = '/.work';
 
+/** Of a stored result. */
+const FORMAT = 2;
+
 export class Toolchain {
   private llvm?: Promise<Llvm>;
   private readonly ours = ourFiles();
 
   constructor(private readonly source: ToolchainSource) {}
+
+  /** For idle time: gets ready to compile one file, generate its code and link. It loads nothing. */
+  async prepare(): Promise<void> {
+    await (await this.llvm)?.prepare(3);
+  }
 
   /** `inputs` lie under `WORK`, or hide a file of the project. `onRun` is told if the tool has to run. */
   async run(args: string[], project: Files, inputs: Input[], onRun?: () => void): Promise<ToolResult> {
@@ -40,9 +50,9 @@ export class Toolchain {
     work.makeFolder(WORK);
     const isInput = (path: string): boolean => isUnder(WORK, path) || typeof work.stat(path) === 'number';
     const files = routed((path) => (isInput(path) ? work : isUnder(OURS, path) ? this.ours : project));
-    const key = fingerprint(new TextEncoder().encode(JSON.stringify([TOOLCHAIN.version, args])));
+    const key = fingerprint(new TextEncoder().encode(JSON.stringify([FORMAT, TOOLCHAIN.version, args])));
     const kept = unpack(await this.source.cache.get(key));
-    if (kept && Object.entries(kept.seen).every(([path, found]) => isStill(files, path, found))) return kept;
+    if (kept && Object.entries(kept.seen).every(([path, found]) => isStill(files, path, found))) return noted(kept);
 
     const llvm = await (this.llvm ??= this.source.load().then(openLlvm)).catch((error) => {
       this.llvm = undefined;
@@ -64,14 +74,24 @@ export class Toolchain {
     };
     const view = routed((path) => (isUnder(SYSROOT, path) ? llvm.sysroot : path.startsWith(output) ? work : recording));
     const { status, messages } = await llvm.run([...args, '-o', output], view);
-    const result = { status, messages, seen, output: work.stat(output) ? work.read(output) : new Uint8Array() };
+    const bytes = work.stat(output) ? work.read(output) : new Uint8Array();
+    const result = { status, messages, seen, output: bytes, fingerprint: fingerprint(bytes) };
     await this.source.cache.put(key, pack(result));
-    return result;
+    return noted(result);
   }
 }
 
 const kindOf = (files: Files, path: string): string => typeof files.stat(path);
-const contentOf = (files: Files, path: string): string => `#${fingerprint(files.read(path))}`;
+
+/** Those of the tools' outputs. A precompiled header has megabytes, and several steps read it. */
+const fingerprints = new WeakMap<Uint8Array, string>();
+
+const noted = (result: ToolResult): ToolResult => (fingerprints.set(result.output, result.fingerprint), result);
+
+function contentOf(files: Files, path: string): string {
+  const bytes = files.read(path);
+  return `#${fingerprints.get(bytes) ?? fingerprint(bytes)}`;
+}
 
 /** Whether the tool read the file, and did not just ask after it. */
 export const wasRead = (found: string): boolean => found.startsWith('#');

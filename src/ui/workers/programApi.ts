@@ -53,12 +53,17 @@ const gpu = (): Promise<GpuEngine> => (opening ??= GpuEngine.open(navigator.gpu)
 /** Of the last run that the user watched. */
 let last: { record?: OpenClRecord; engine?: EngineName } = {};
 
+/** After this the page has shown the result, and the compiler gets ready for the next edit. */
+const IDLE_MILLISECONDS = 300;
+
 let turn: Promise<unknown> = Promise.resolve();
 
 /** Marking and Run share the compiler, which does one thing at a time. */
 function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   const result = turn.then(work);
-  turn = result.catch(() => {});
+  const own = (turn = result.catch(() => {}));
+  const prepare = (): unknown => turn === own && toolchain.prepare().catch(() => {});
+  void own.then(() => setTimeout(prepare, IDLE_MILLISECONDS));
   return result;
 }
 

@@ -73,12 +73,19 @@ public:
 typedef vector<std::pair<Device, string> > BuildLogType;
 
 #ifdef __CL_THROWS
+/* Every program that builds can throw this, so the vector, which is long to compile, is left to those that ask for it. */
 class BuildError : public Error {
-  BuildLogType logs_;
+  string log_;
+  bool hasLog_ = false;
+  /* From a program that throws one itself. The copies share it, and it is never freed. */
+  const BuildLogType *given_ = 0;
+
+  friend class Program;
+  BuildError(cl_int err, const char *call) : Error(err, call) {}
 
 public:
-  BuildError(cl_int err, const char *call, const BuildLogType &logs) : Error(err, call), logs_(logs) {}
-  BuildLogType getBuildLog() const { return logs_; }
+  BuildError(cl_int err, const char *call, const BuildLogType &logs) : Error(err, call), given_(new BuildLogType(logs)) {}
+  BuildLogType getBuildLog() const { return given_ ? *given_ : BuildLogType(hasLog_, {Device::getDefault(), log_}); }
 };
 #endif
 
@@ -112,9 +119,9 @@ class Program : public detail::Wrapper<cl_program> {
   cl_int built(cl_int status, const char *call) const {
 #ifdef __CL_THROWS
     if (status == CL_SUCCESS) return status;
-    BuildLogType logs;
-    if (object_) logs = getBuildInfo<CL_PROGRAM_BUILD_LOG>();
-    throw BuildError(status, call, logs);
+    BuildError error(status, call);
+    if ((error.hasLog_ = object_)) getBuildInfo(Device::getDefault(), CL_PROGRAM_BUILD_LOG, &error.log_);
+    throw error;
 #endif
     return detail::checked(status, call);
   }
