@@ -53,6 +53,7 @@ function* chooseGroups(count: number, allowance: number, steps: Steps, kernel: F
   let mayWait: boolean | undefined;
   for (let group = 0, done = 1, stretch = 1; group < count; done++) {
     yield group++;
+    if (allowance === Infinity) continue;
     const used = steps.total - start;
     const affordable = ((allowance - used) * done) / used;
     const surplus = count - group - affordable;

@@ -48,12 +48,12 @@ export class Permits {
   }
 
   private tellClock(clock: Clock, at: number): void {
-    const { tables } = this.machine;
-    tables.set(at + CLOCK.launchStart, clock.launchStart);
-    tables.set(at + CLOCK.groupStart, clock.groupStart);
-    tables.set(at + CLOCK.epochStart, clock.epochStart);
-    tables.set(at + CLOCK.groupSize, clock.groupSize);
-    tables.set(at + CLOCK.interleaves, Number(clock.interleaves));
+    const { words } = this.machine.heap;
+    words[(at + CLOCK.launchStart) >> 2] = clock.launchStart;
+    words[(at + CLOCK.groupStart) >> 2] = clock.groupStart;
+    words[(at + CLOCK.epochStart) >> 2] = clock.epochStart;
+    words[(at + CLOCK.groupSize) >> 2] = clock.groupSize;
+    words[(at + CLOCK.interleaves) >> 2] = clock.interleaves ? 1 : 0;
   }
 
   private describe(region: Region, { reads, writes, atomics, shift, isShared }: Shadow): void {

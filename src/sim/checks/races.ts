@@ -41,6 +41,7 @@ interface Conflict {
 }
 
 const CONFLICT_STEPS = 80;
+const NO_LOGS: AccessLog[] = [];
 
 export class RaceChecker {
   /** A write over another work-item's write, until the new value is there to compare. */
@@ -223,11 +224,12 @@ export class RaceChecker {
     if (((offset | site.size) & shadow.mask) !== 0) shadow.narrowFor(offset, site.size);
     const { clock, shift } = shadow;
     const own = site.kind === 'read' ? (shadow.reads ??= shadow.newLog()) : (shadow.writes ??= shadow.newLog());
-    const others = [shadow.writes, site.kind === 'write' ? shadow.reads : undefined, ...(shadow.atomics ?? [])];
+    const reads = site.kind === 'write' ? shadow.reads : undefined;
     shadow.share();
     let isReported = false;
     for (let cell = offset >> shift, end = (offset + site.size) >> shift; cell < end; cell++) {
-      const log = others.find((log) => log && (log.tickets[cell] >= since || clock.isConcurrent(log.tickets[cell], 0)));
+      let log = shadow.writes?.concurrentSince(cell, since, clock) ?? reads?.concurrentSince(cell, since, clock);
+      for (const atomics of shadow.atomics ?? NO_LOGS) log ??= atomics?.concurrentSince(cell, since, clock);
       if (log) isReported = this.conflict({ region, cell, log, site }, 'error', isReported, ASYNC_COPY);
       own.record(cell, clock.groupStart, site.id, clock);
     }

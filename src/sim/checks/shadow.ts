@@ -46,6 +46,12 @@ export class AccessLog {
     return second !== undefined && second.tickets[cell] >= clock.epochStart ? second : undefined;
   }
 
+  /** Itself, if its entry for the cell is concurrent with an async copy that started at the ticket `since`. */
+  concurrentSince(cell: number, since: number, clock: Clock): AccessLog | undefined {
+    const ticket = this.tickets[cell];
+    return ticket >= since || clock.isConcurrent(ticket, 0) ? this : undefined;
+  }
+
   split(shift: number): AccessLog {
     const log = new AccessLog(this.cells << shift, this.store);
     this.tickets.forEach((ticket, cell) => {

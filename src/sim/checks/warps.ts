@@ -56,37 +56,52 @@ export interface WarpProfile {
   bytesFetched: number;
 }
 
-function unitsOf(touches: Touch[], unit: number): Map<number, Touch> {
-  const units = new Map<number, Touch>();
-  for (const touch of touches) {
-    const start = touch.region.base + touch.offset;
-    for (let at = start - (start % unit); at < start + touch.size; at += unit) {
-      if (!units.has(at / unit)) units.set(at / unit, touch);
-    }
-  }
-  return units;
-}
+const startOf = ({ region, offset }: Touch): number => region.base + offset;
 
 /** A request is poor if a quarter of its words have to wait. Reading one word together is a broadcast, and free. */
 function judgeBanks(profile: WarpProfile, touches: Touch[]): Omit<Example, 'at'> | undefined {
-  const words = unitsOf(touches, BANK_WIDTH);
-  const banks: Touch[][] = [];
-  words.forEach((touch, word) => (banks[word % BANKS] ??= []).push(touch));
-  const ideal = Math.ceil(Math.max(words.size / BANKS, Math.min(4, touches[0].size / BANK_WIDTH)));
+  const banks: number[][] = new Array(BANKS);
+  let words = 0;
+  for (const touch of touches) {
+    for (let word = Math.floor(startOf(touch) / BANK_WIDTH); word * BANK_WIDTH < startOf(touch) + touch.size; word++) {
+      const bank = banks[word % BANKS];
+      if (bank?.includes(word)) continue;
+      if (bank) bank.push(word);
+      else banks[word % BANKS] = [word];
+      words++;
+    }
+  }
+  const ideal = Math.ceil(Math.max(words / BANKS, Math.min(4, touches[0].size / BANK_WIDTH)));
   const busiest = banks.reduce((a, b) => (b.length > a.length ? b : a));
   const waiting = banks.reduce((sum, bank) => sum + Math.max(0, bank.length - ideal), 0);
   profile.ways = Math.max(profile.ways, Math.ceil(busiest.length / ideal));
-  return waiting * 4 >= words.size ? { touches: [busiest[0], busiest[1]], cost: busiest.length, ideal } : undefined;
+  if (waiting * 4 < words) return undefined;
+  const firstAt = (word: number): Touch =>
+    touches.find(
+      (touch) => startOf(touch) < (word + 1) * BANK_WIDTH && startOf(touch) + touch.size > word * BANK_WIDTH,
+    )!;
+  return { touches: [firstAt(busiest[0]), firstAt(busiest[1])], cost: busiest.length, ideal };
 }
 
 /** A request is poor if it uses at most half of what it fetches. */
 function judgeSectors(profile: WarpProfile, touches: Touch[]): Omit<Example, 'at'> | undefined {
-  const sectors = unitsOf(touches, SECTOR_SIZE).size;
-  const used = new Set(touches.map(({ region, offset }) => region.base + offset)).size * touches[0].size;
+  const { size } = touches[0];
+  const starts = new Int32Array(touches.length);
+  for (let index = 0; index < touches.length; index++) starts[index] = startOf(touches[index]);
+  starts.sort();
+  let [sectors, used, nextSector] = [0, 0, 0];
+  for (let index = 0; index < starts.length; index++) {
+    const start = starts[index];
+    if (index > 0 && start === starts[index - 1]) continue;
+    const end = Math.ceil((start + size) / SECTOR_SIZE);
+    used += size;
+    sectors += end - Math.max(nextSector, Math.floor(start / SECTOR_SIZE));
+    nextSector = end;
+  }
   profile.bytesUsed += Math.min(used, sectors * SECTOR_SIZE);
   profile.bytesFetched += sectors * SECTOR_SIZE;
   if (sectors < MANY_SECTORS || used * 2 > sectors * SECTOR_SIZE) return undefined;
-  const isJump = ({ item, offset, size }: Touch, index: number): boolean =>
+  const isJump = ({ item, offset }: Touch, index: number): boolean =>
     index > 0 && item > touches[index - 1].item && Math.abs(offset - touches[index - 1].offset) > size;
   const jump = touches.findIndex(isJump);
   if (jump < 0) return undefined;
@@ -139,7 +154,8 @@ export class WarpSampler {
     this.warp = warp;
     let entry = this.open.get(site);
     if (!entry) this.open.set(site, (entry = { requests: [], item, turn: 0 }));
-    if (entry.item !== item) [entry.item, entry.turn] = [item, 0];
+    if (entry.item !== item) entry.turn = 0;
+    entry.item = item;
     if (entry.turn < TURNS_PER_WARP)
       (entry.requests[entry.turn++] ??= []).push({ region, offset, size: site.size, item });
     if (site.samplesLeft > 0) this.machine.tables.passOver(site, entry.turn === TURNS_PER_WARP ? item : undefined);

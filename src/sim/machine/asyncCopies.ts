@@ -61,8 +61,8 @@ export class AsyncCopies {
 
   start(destination: Pointer, source: Pointer, count: number, stride: number, event: number): number {
     const { item, monitor } = this.machine;
-    const [to, from] = [this.endAt(destination, stride), this.endAt(source, stride)];
-    const call: Copy = { to, from, count, event, starter: item, callers: 1 };
+    const to = this.endAt(destination, stride);
+    const call: Copy = { to, from: this.endAt(source, stride), count, event, starter: item, callers: 1 };
     const index = this.reached[item] ?? 0;
     this.reached[item] = index + 1;
     const copy = this.recent[index];
@@ -126,7 +126,8 @@ export class AsyncCopies {
     const { heap, monitor, observation } = machine;
     machine.item = 0;
     for (let element = 0; element < Math.min(count, MAX_ELEMENTS); element++) {
-      const [fromOffset, toOffset] = [from.offset + element * from.stride, to.offset + element * to.stride];
+      const fromOffset = from.offset + element * from.stride;
+      const toOffset = to.offset + element * to.stride;
       const source = this.access(from, fromOffset);
       observation?.load(from.region, fromOffset, source, from.site, 0);
       const target = this.access(to, toOffset);

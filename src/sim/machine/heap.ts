@@ -141,6 +141,7 @@ export class Heap {
   copy(to: number, from: number, size: number): void {
     if (to < SCRATCH_SIZE) return;
     if (from < SCRATCH_SIZE) this.bytes.fill(0, to, to + size);
+    else if (size === 4) this.view.setInt32(to, this.view.getInt32(from));
     else this.bytes.copyWithin(to, from, from + size);
   }
 }

@@ -37,6 +37,7 @@ export class Machine {
   locals: Region[] = [];
   private localSize: Size3 = [0, 0, 0];
   private groupCounts: Size3 = [0, 0, 0];
+  private groupIds: Size3 = [0, 0, 0];
   readonly heap: Heap;
   readonly buffers: Buffers;
   /** The constants, `__local` memory and frames of the running launch. */
@@ -142,6 +143,8 @@ export class Machine {
 
   private setRange(launch: Launch): void {
     this.groupCounts = groupCounts(launch);
+    // The first group of a launch follows no other.
+    this.groupIds[0] = this.groupCounts[0];
     this.setLocalSize(launch.localSize);
     this.setAnswers('get_enqueued_local_size', launch.localSize);
     this.setAnswers('sub_group_width', [subGroupWidth(launch)]);
@@ -152,10 +155,13 @@ export class Machine {
   }
 
   setGroup(group: number): void {
-    const { launch, heap } = this;
-    const ids = coordinatesOf(group, this.groupCounts);
+    const { launch, heap, groupCounts } = this;
+    const isInRow = group === this.group + 1 && this.groupIds[0] + 1 < groupCounts[0];
+    if (isInRow) this.groupIds[0]++;
+    else this.groupIds = coordinatesOf(group, groupCounts);
+    const ids = this.groupIds;
     this.group = group;
-    for (let dimension = 0; dimension < 3; dimension++) {
+    for (let dimension = 0; dimension < (isInRow ? 1 : 3); dimension++) {
       const at = (REGISTERS.range >> 2) + dimension;
       heap.words[at + RANGE_SLOTS.get_group_id] = ids[dimension];
       heap.words[at + RANGE_SLOTS.get_global_id] =

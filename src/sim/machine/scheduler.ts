@@ -11,6 +11,7 @@ const STEPS = { group: 40, checkedGroup: 200, suspendedItem: 60 };
 export class Scheduler {
   isReversed = false;
   private readonly hasCollectives: boolean;
+  private views?: Arrivals;
 
   constructor(
     private readonly machine: Machine,
@@ -76,17 +77,21 @@ export class Scheduler {
   /** Live views, until the memory grows. */
   private arrivals(): Arrivals {
     const { heap, tables, groupSize } = this.machine;
-    const [barriers, paths] = [(tables.origin + ARRIVALS.barriers) >> 2, (tables.origin + ARRIVALS.paths) >> 2];
-    return {
-      barriers: heap.words.subarray(barriers, barriers + groupSize),
-      paths: heap.words.subarray(paths, paths + groupSize),
-      exit: this.kernel.exits[heap.words[(tables.origin + ARRIVALS.exit) >> 2] - 1],
-    };
+    // A view of a memory that has grown is empty.
+    if (this.views?.barriers.length !== groupSize) {
+      const viewAt = (offset: number): Int32Array =>
+        new Int32Array(heap.memory.buffer, tables.origin + offset, groupSize);
+      this.views = { barriers: viewAt(ARRIVALS.barriers), paths: viewAt(ARRIVALS.paths), exit: undefined };
+    }
+    const exit = heap.words[(tables.origin + ARRIVALS.exit) >> 2];
+    this.views.exit = exit > 0 ? this.kernel.exits[exit - 1] : undefined;
+    return this.views;
   }
 
   /** Lets all who wait go on, even if they diverge. False if nobody waits. */
   private release(): boolean {
-    const [{ machine }, arrivals] = [this, this.arrivals()];
+    const { machine } = this;
+    const arrivals = this.arrivals();
     let waiting = 0;
     while (arrivals.barriers[waiting] === FINISHED) waiting++;
     if (waiting === machine.groupSize) return false;
