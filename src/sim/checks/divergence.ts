@@ -58,9 +58,11 @@ export class DivergenceChecker {
   compare(arrivals: Arrivals, barriers: Barrier[]): void {
     if (this.hasDiverged) return;
     const { barriers: ids, paths } = arrivals;
-    let item = 1;
-    while (item < ids.length && ids[item] === ids[0] && paths[item] === paths[0]) item++;
-    if (item < ids.length) this.report(partiesOf(arrivals, barriers), arrivals.exit);
+    const id = ids[0];
+    const path = paths[0];
+    let differences = 0;
+    for (let item = ids.length - 1; item > 0; item--) differences |= (ids[item] ^ id) | (paths[item] ^ path);
+    if (differences !== 0) this.report(partiesOf(arrivals, barriers), arrivals.exit);
   }
 
   /** `party` is those of the sub-group that starts at `first` who have come to a collective together. */

@@ -15,7 +15,7 @@ import { bitsOfHalf, decodeHalf } from './halves';
 import { addressOf, pointerAt } from './pointers';
 import { addCount, quietAddress, runAddress, swapAddress, uncheckedAddress } from './quiet';
 import type { RunLane } from './runs';
-import { CLEAN, lanesOf, NO_MEMBER, register, type Lanes } from './values';
+import { CLEAN, lanesOf, NO_MEMBER, loadRegister, register, type Lanes } from './values';
 
 export interface Location {
   place: Place;
@@ -155,13 +155,22 @@ export function showAccess(emitter: Emitter, access: Access, event: 'load' | 'st
   );
 }
 
-/** Two writes of one value are told apart from a real race once the value is in place. */
-export function finishWrite(emitter: Emitter, access: Access, taints: Value[]): void {
+/** Two writes of one value are told apart from a real race once the value is in place. `marking` is for the taints. */
+export function finishWrite(emitter: Emitter, access: Access, taints: Value[], marking: Code[] = []): void {
   const { mode, bridge, monitor } = emitter;
+  const reasons = taints.filter((taint) => taint !== CLEAN);
+  const rare = [...marking];
   if (mode.isChecked && access.location.place.space !== 'private') {
-    const finish = bridge.run(() => monitor.finishWrite());
-    emitter.line(when(register('isWriteWatched'), finish));
+    const isWatched = loadRegister('isWriteWatched');
+    reasons.push(isWatched);
+    rare.push(
+      when(
+        isWatched,
+        bridge.run(() => monitor.finishWrite()),
+      ),
+    );
   }
+  emitter.line(rare.length > 1 ? when(anyOf(reasons), rare) : rare);
   showAccess(emitter, access, 'store', taints);
 }
 
@@ -197,32 +206,35 @@ class Cell {
     return store('ushort', address, offset, bitsOfHalf(this.emitter, value));
   }
 
-  readTaint(): Value {
+  /** Not 0 if any of its bytes is unset. */
+  marks(): Value {
+    const marks = load(WIDTHS[this.size], this.access.unsetAddress, this.offset);
+    return this.size === 8 ? compare(marks, '!=', 0) : marks;
+  }
+
+  askTaint(): Value {
     const { size, offset } = this;
     const { bridge, monitor, machine } = this.emitter;
-    const { location, address, unsetAddress, site } = this.access;
+    const { location, address, site } = this.access;
     const trace = (record: number, at: number): number =>
       monitor.readTaint(machine.tables.regionAt(record), at + offset, size, site);
-    const marks = load(WIDTHS[size], unsetAddress, offset);
-    return choose(
-      size === 8 ? compare(marks, '!=', 0) : marks,
-      bridge.ask('int', trace, [location.record, address]),
-      ZERO,
-    );
+    return bridge.ask('int', trace, [location.record, address]);
+  }
+
+  markSet(): Code {
+    return store(WIDTHS[this.size], this.access.unsetAddress, this.offset, this.size === 8 ? literal('long', 0) : ZERO);
   }
 
   /** `others` are the taints of all the lanes that are stored together. */
   writeTaint(taint: Value, others: Value[]): Code {
     const { size, offset } = this;
     const { bridge, monitor } = this.emitter;
-    const { address, unsetAddress, site } = this.access;
-    const clear = store(WIDTHS[size], unsetAddress, offset, size === 8 ? literal('long', 0) : ZERO);
-    if (taint === CLEAN) return clear;
+    const { address, site } = this.access;
     const mark = (at: number, taint: number, areAllTainted: number): void =>
       monitor.writeTaint(at + offset, size, taint, site, !areAllTainted);
     const areAllTainted =
       others.length > 1 ? allOf([...new Set(others)].map((other) => compare(other, '!=', 0))) : int(1);
-    return when(taint, bridge.run(mark, [address, taint, areAllTainted]), clear);
+    return when(taint, bridge.run(mark, [address, taint, areAllTainted]));
   }
 }
 
@@ -234,20 +246,31 @@ function cellsOf(emitter: Emitter, access: Access, withPadding = false): Cell[] 
   return lanes.map((lane) => new Cell(emitter, access, elementOf(type).name, lane));
 }
 
+/** One jump passes over all that is rare. */
+function readTaints(emitter: Emitter, cells: Cell[]): Value[] {
+  const taints = cells.map((cell) => emitter.temporary(cell.marks(), 0) as Local);
+  const asked = cells.map((cell, lane) => when(taints[lane], set(taints[lane], cell.askTaint())));
+  emitter.line(cells.length > 1 ? when(anyOf(taints), asked) : asked);
+  return taints;
+}
+
 export function readCells(emitter: Emitter, access: Access): Lanes {
   const cells = cellsOf(emitter, access);
   const slots = cells.map((cell) => emitter.temporary(cell.read()));
-  const taints = cells.map((cell) => (emitter.mode.isChecked ? emitter.temporary(cell.readTaint(), 0) : CLEAN));
+  const taints = emitter.mode.isChecked ? readTaints(emitter, cells) : cells.map(() => CLEAN);
   showAccess(emitter, access, 'load', taints);
   return { slots, taints };
 }
 
 export function writeCells(emitter: Emitter, access: Access, { slots, taints, vectorTaints }: Lanes): void {
+  const marking: Code[] = [];
   cellsOf(emitter, access, true).forEach((cell, lane) => {
     if (lane < slots.length) emitter.line(cell.write(slots[lane]), 1);
-    if (emitter.mode.isChecked) emitter.line(cell.writeTaint(taints[lane] ?? CLEAN, vectorTaints ?? taints));
+    if (!emitter.mode.isChecked) return;
+    emitter.line(cell.markSet());
+    if ((taints[lane] ?? CLEAN) !== CLEAN) marking.push(cell.writeTaint(taints[lane], vectorTaints ?? taints));
   });
-  finishWrite(emitter, access, taints);
+  finishWrite(emitter, access, taints, marking);
 }
 
 export function readMemory(emitter: Emitter, location: Location): Lanes {

@@ -19,7 +19,7 @@ import { Bridge, type Operand } from './bridge';
 import type { InlineBuiltins } from './builtins';
 import { callRoutine } from './routines';
 import type { RunLane } from './runs';
-import { CLEAN, register, zeroOf, type Lanes } from './values';
+import { CLEAN, loadRegister, register, zeroOf, type Lanes } from './values';
 
 export interface Fragment<T> {
   code: Code;
@@ -44,7 +44,7 @@ type SiteDescription = Pick<Site, 'kind' | 'space' | 'span' | 'type'> & Partial<
 const MAX_LINES = 1_000_000;
 
 export class Emitter {
-  readonly module = new ModuleWriter(register('state'));
+  readonly module = new ModuleWriter(loadRegister('state'));
   readonly bridge: Bridge;
   readonly sites: Site[] = [];
   readonly barriers: Barrier[] = [];
@@ -71,6 +71,8 @@ export class Emitter {
    */
   readonly resumeAt = new Local('int', true);
   stopCount = 0;
+  /** Whether a work-item may go on while others of its group still wait. */
+  mayPause = false;
   private lines: Code[] = [];
   private lineCount = 0;
   private lastNumber = 0;

@@ -5,13 +5,13 @@ import { load, store, when, type Code } from '../wasm/code';
 import { apply, compare, not, ZERO } from '../wasm/numbers';
 import type { Emitter, Fragment } from './emitter';
 
-const FUEL = load('double', ZERO, REGISTERS.fuel);
+const FUEL = load('long', ZERO, REGISTERS.fuel);
 
 /** A work-item that only passes on its way back to a stop has paid already. */
 const once = ({ resumeAt }: Emitter, { stops }: Fragment<unknown>, code: Code): Code =>
   stops ? when(not(resumeAt), code) : code;
 
-const take = (steps: number): Code => store('double', ZERO, REGISTERS.fuel, apply(FUEL, '-', steps));
+const take = (steps: number): Code => store('long', ZERO, REGISTERS.fuel, apply(FUEL, '-', steps));
 
 export const charge = (emitter: Emitter, fragment: Fragment<unknown>): Code =>
   once(emitter, fragment, take(fragment.steps));

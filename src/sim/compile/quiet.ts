@@ -9,7 +9,7 @@ import type { Code, Label, Value } from '../wasm/code';
 import { allOf, apply, asWhole, compare, convert, int, not, unsigned, ZERO } from '../wasm/numbers';
 import { callEntry, STANDING } from './bridge';
 import { callRoutine } from './routines';
-import { register } from './values';
+import { loadRegister } from './values';
 
 type Shape = Pick<Site, 'kind' | 'space' | 'size' | 'alignmentMask' | 'usedParts'>;
 
@@ -46,7 +46,7 @@ class Attempt {
 
   get address(): Value {
     const address = apply(this.field(REGION_RECORD.base), '+', this.at);
-    return this.shape.space === 'private' ? apply(register('frame'), '+', address) : address;
+    return this.shape.space === 'private' ? apply(loadRegister('frame'), '+', address) : address;
   }
 
   /** Returns the address, or gives up and goes on. */
@@ -69,7 +69,7 @@ class Attempt {
     const aligned = this.giveUpIf(apply(this.at, '&', alignmentMask));
     if (space === 'private') {
       const flag = this.field(REGION_RECORD.lifeFlag);
-      const isDead = not(load('uchar', apply(apply(register('frame'), '+', flag), '-', 1)));
+      const isDead = not(load('uchar', apply(apply(loadRegister('frame'), '+', flag), '-', 1)));
       return [aligned, when(flag, this.giveUpIf(isDead)), addCount(this.site)];
     }
     const isKept = this.log(log, LOG.tickets);
@@ -98,7 +98,7 @@ class Attempt {
 
   private ifSampled(code: Code, record = 0): Code {
     const sampling = load('int', this.site, record + SITE_RECORD.sampling);
-    return when(sampling, when(compare(sampling, '!=', apply(register('item'), '+', 1)), code));
+    return when(sampling, when(compare(sampling, '!=', apply(loadRegister('item'), '+', 1)), code));
   }
 
   private sample(): Code {
@@ -112,7 +112,7 @@ class Attempt {
     const { size, usedParts = [{ offset: 0, size }] } = this.shape;
     return [
       set(this.epochStart, this.time(CLOCK.epochStart)),
-      set(this.own, apply(this.epochStart, '+', register('item'))),
+      set(this.own, apply(this.epochStart, '+', loadRegister('item'))),
       usedParts.map((part) => this.cellsOf(log, part)),
     ];
   }
@@ -147,7 +147,7 @@ class Attempt {
     const second = this.log(rival, LOG.secondTickets);
     const groupStart = this.time(CLOCK.groupStart);
     const writer = apply(apply(apply(ticket, '-', groupStart), '-', 1), '%', this.time(CLOCK.groupSize));
-    const isFirstSharing = allOf([compare(ticket, '>', groupStart), compare(writer, '!=', register('item'))]);
+    const isFirstSharing = allOf([compare(ticket, '>', groupStart), compare(writer, '!=', loadRegister('item'))]);
     const inThisEpoch = [
       this.giveUpIf(compare(ticket, '!=', this.own)),
       when(second, this.giveUpIf(compare(this.ticketIn(second), '>=', epochStart))),

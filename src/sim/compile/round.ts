@@ -15,17 +15,21 @@ export function emitRound(emitter: Emitter, kernel: FunctionDefinition): void {
   const start = [setRegister('item', item), call(emitter.callables.get(kernel)!.index)];
 
   function resume(): Code {
-    const arrival = apply(register('tables'), '+', apply(item, '<<', 2));
+    const arrival = new Local('int');
     const barrier = load('int', arrival, ARRIVALS.barriers);
     const onPause = emitter.mode.pausesAt ? bridge.run(() => machine.onPause?.()) : [];
     const states = apply(register('tables'), '+', bridge.cellsEnd);
-    return when(choose(onlyPaused, compare(barrier, '==', PAUSE), compare(barrier, '!=', FINISHED)), [
-      setRegister('frame', apply(framesStart, '+', apply(item, '*', layout.frame.end))),
-      setRegister('state', apply(states, '+', apply(item, '*', module.stateSize))),
-      store('int', arrival, ARRIVALS.barriers, int(FINISHED)),
-      start,
-      when(compare(barrier, '==', PAUSE), [set(hasPaused, int(1)), onPause]),
-    ]);
+    const goesOn = compare(barrier, '!=', FINISHED);
+    return [
+      set(arrival, apply(register('tables'), '+', apply(item, '<<', 2))),
+      when(emitter.mayPause ? choose(onlyPaused, compare(barrier, '==', PAUSE), goesOn) : goesOn, [
+        layout.frame.end > 0 ? setRegister('frame', apply(framesStart, '+', apply(item, '*', layout.frame.end))) : [],
+        setRegister('state', apply(states, '+', apply(item, '*', module.stateSize))),
+        store('int', arrival, ARRIVALS.barriers, int(FINISHED)),
+        start,
+        emitter.mayPause ? when(compare(barrier, '==', PAUSE), [set(hasPaused, int(1)), onPause]) : [],
+      ]),
+    ];
   }
 
   // With no barrier, the work-items can share one frame.

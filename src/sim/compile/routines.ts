@@ -5,7 +5,7 @@
 import type { Routine } from '../machine/core';
 import { call, Local, type Code, type Kind, type Value } from '../wasm/code';
 import { ModuleWriter } from '../wasm/module';
-import { register } from './values';
+import { loadRegister } from './values';
 
 /** There is one for each size of struct, so their number has no other bound. */
 const MOST_KEPT = 512;
@@ -23,7 +23,7 @@ export function callRoutine(
   if (!routine) {
     const parameters = args.map(({ kind }) => kind);
     const locals = parameters.map((kind) => new Local(kind));
-    const writer = new ModuleWriter(register('state'));
+    const writer = new ModuleWriter(loadRegister('state'));
     writer.add(locals, result, write(...locals));
     if (routines.size >= MOST_KEPT) routines.clear();
     routines.set(name, (routine = { parameters, result, ...writer.finish() }));

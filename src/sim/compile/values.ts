@@ -1,7 +1,7 @@
 /** Values while code is written for them: every lane is a WebAssembly value of its own. */
 import { elementOf, isNumeric, laneCount, type NumericType, type ScalarName, type Type } from '../../ir/types';
 import { REGISTERS } from '../machine/registers';
-import { COLUMNS, load, store, type Code, type Kind, type Value } from '../wasm/code';
+import { COLUMNS, load, Local, store, type Code, type Kind, type Value } from '../wasm/code';
 import { int, literal, ZERO } from '../wasm/numbers';
 
 /** The taint of a value that is sure to have been written. */
@@ -59,7 +59,20 @@ export const joinLanes = (parts: Lanes[]): Lanes => ({
   taints: parts.flatMap((part) => part.taints),
 });
 
-export const register = (name: keyof typeof REGISTERS): Value => load('int', ZERO, REGISTERS[name]);
+export const loadRegister = (name: keyof typeof REGISTERS): Value => load('int', ZERO, REGISTERS[name]);
+
+const steady = (name: keyof typeof REGISTERS): Value => new Local('int', true, loadRegister(name));
+const STEADY = {
+  item: steady('item'),
+  frame: steady('frame'),
+  state: steady('state'),
+  tables: steady('tables'),
+  unset: steady('unset'),
+};
+
+/** One that stays the same while a work-item runs. Each function reads it once, since no engine knows that. */
+export const register = (name: keyof typeof STEADY): Value => STEADY[name];
+
 export const setRegister = (name: keyof typeof REGISTERS, value: Value): Code =>
   store('int', ZERO, REGISTERS[name], value);
 

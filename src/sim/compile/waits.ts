@@ -29,6 +29,7 @@ export function emitResumption(emitter: Emitter, stop: number): void {
 
 function emitStop(emitter: Emitter, barrier: number, path: Value): void {
   const [stop, arrival] = [++emitter.stopCount, apply(register('tables'), '+', apply(register('item'), '<<', 2))];
+  emitter.mayPause ||= barrier === PAUSE || emitter.facts.hasCollectives;
   const arrive = [store('int', arrival, ARRIVALS.barriers, int(barrier)), store('int', arrival, ARRIVALS.paths, path)];
   emitter.line([arrive, suspend(emitter, stop)], BARRIER_STEPS);
   emitResumption(emitter, stop);

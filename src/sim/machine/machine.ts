@@ -18,6 +18,8 @@ import { ACCESS_KINDS, type Occasion } from './sites';
 import { Steps } from './steps';
 import { Tables } from './tables';
 
+const FUEL = REGISTERS.fuel >> 2;
+
 export const groupsIn = (launch: Launch): number => volume(groupCounts(launch));
 
 export function coordinatesOf(linear: number, [width, height]: Size3): Size3 {
@@ -62,11 +64,14 @@ export class Machine {
   }
 
   get fuel(): number {
-    return this.heap.view.getFloat64(REGISTERS.fuel, true);
+    const { words } = this.heap;
+    return (words[FUEL] >>> 0) + words[FUEL + 1] * 2 ** 32;
   }
 
   set fuel(steps: number) {
-    this.heap.view.setFloat64(REGISTERS.fuel, steps, true);
+    const { words } = this.heap;
+    words[FUEL] = steps;
+    words[FUEL + 1] = Math.floor(steps / 2 ** 32);
   }
 
   /** The running work-item's linear local id. */

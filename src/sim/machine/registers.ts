@@ -7,7 +7,7 @@ export const ZEROS = 0;
 export const SINK = 128;
 export const SCRATCH_SIZE = 256;
 
-/** Each is a word, but for `fuel`, which is a double, and the lists at the end. */
+/** Each is a word, but for `fuel`, which is a `long`, and the lists at the end. */
 export const REGISTERS = {
   fuel: 256,
   /** The running work-item's linear local id, its private memory, and what it keeps while it waits. */

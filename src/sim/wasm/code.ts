@@ -22,6 +22,8 @@ export class Local implements Value {
     readonly kind: Kind,
     /** Its value is not needed again after a suspension, even if it is read there. */
     readonly isFleeting = false,
+    /** What each function that uses it sets it to at its start. */
+    readonly preset?: Value,
   ) {}
 }
 

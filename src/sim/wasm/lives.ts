@@ -21,7 +21,8 @@ export class Life implements Point {
 
   constructor(
     readonly local: Local,
-    readonly tokens: Token[],
+    /** Stands for the function. */
+    readonly owner: object,
     readonly first: number,
     readonly suspensionsBefore: number,
   ) {
@@ -42,7 +43,8 @@ export function flatten(code: Code): Token[] {
 
 /** In the order of first use. A local that is set before a loop and used in it lives to the loop's end. */
 export function livesOf(parameters: Local[], tokens: Token[]): Life[] {
-  const lives = parameters.map((local) => (local.life = new Life(local, tokens, -1, 0)));
+  const owner = {};
+  const lives = parameters.map((local) => (local.life = new Life(local, owner, -1, 0)));
   const open: number[] = [];
   const loops: (Point & { start: number })[] = [];
   let suspensions = 0;
@@ -52,8 +54,8 @@ export function livesOf(parameters: Local[], tokens: Token[]): Life[] {
     const local = token instanceof Local ? token : token.role === 'set' && (token.subject as Local);
     if (local) {
       const life = local.life as Life | undefined;
-      if (life?.tokens !== tokens) {
-        lives.push((local.life = new Life(local, tokens, position, suspensions)));
+      if (life?.owner !== owner) {
+        lives.push((local.life = new Life(local, owner, position, suspensions)));
         continue;
       }
       let depth = loops.length;

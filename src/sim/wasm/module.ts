@@ -47,7 +47,8 @@ export class ModuleWriter {
   add(parameters: Local[], result: Kind | undefined, body: Code): number {
     const { code, stateSize } = this;
     const tokens = flatten(body);
-    const kinds = this.house(parameters.length, livesOf(parameters, tokens));
+    const lives = livesOf(parameters, tokens);
+    const kinds = this.house(parameters.length, lives);
     const stateLocal = parameters.length + kinds.length;
     const hasState = this.stateSize > stateSize;
     if (hasState) kinds.push(...STATE_KINDS);
@@ -55,10 +56,8 @@ export class ModuleWriter {
     const size = code.gap();
     code.unsigned(kinds.length);
     for (let index = 0; index < kinds.length; index++) this.instruction(1, typeCode(kinds[index]));
-    if (hasState) {
-      this.encode(flatten(this.state.code), stateLocal);
-      this.instruction(SET, stateLocal);
-    }
+    if (hasState) this.preset(stateLocal, this.state);
+    for (const { local, home } of lives) if (local.preset) this.preset(home, local.preset);
     this.encode(tokens, stateLocal);
     code.byte(OPCODES.end);
     if (code.close(size) > MAX_BYTES) refuse(`${grouped(MAX_BYTES)} bytes of code for a function`);
@@ -111,6 +110,11 @@ export class ModuleWriter {
     this.code.unsigned(operand);
   }
 
+  private preset(index: number, value: Value): void {
+    this.encode(flatten(value.code), -1);
+    this.instruction(SET, index);
+  }
+
   private encode(tokens: Token[], stateLocal: number): void {
     const { code } = this;
     const labels: (Label | undefined)[] = [];
@@ -159,6 +163,7 @@ export class ModuleWriter {
     const housed: Life[] = [];
     lives.forEach((life, index) => {
       if (index < parameters) life.home = index;
+      else if (life.local.preset) life.home = parameters + kinds.push(life.local.kind) - 1;
       else if (life.last.suspensions > life.suspensionsBefore && !life.local.isFleeting) {
         life.home = this.keep();
         life.isInState = true;

@@ -13,7 +13,7 @@ import type { Emitter } from '../emitter';
 import { decodeHalf, encodeHalf } from '../halves';
 import { roundedInto } from '../inline';
 import { quietAddress } from '../quiet';
-import { register } from '../values';
+import { loadRegister, register } from '../values';
 
 type Storage = (typeof STORAGE)[number];
 
@@ -185,7 +185,7 @@ export function emitPixelWrite(
     const taint = emitter.anyTaint(taints.map((each, lane) => emitter.temporary(select(isStored[lane], each, ZERO))));
     const mark = (at: number, found: number): void => monitor.writeTaint(at, site.size, found, site);
     const finish = bridge.run(() => monitor.finishWrite());
-    emitter.line([when(taint, bridge.run(mark, [address, taint])), when(register('isWriteWatched'), finish)]);
+    emitter.line([when(taint, bridge.run(mark, [address, taint])), when(loadRegister('isWriteWatched'), finish)]);
     show(emitter, 'store', call, [offset, address, taint]);
   });
   emitter.line(when(isInside(record, pixel), inside.code, mode.isChecked ? stray(emitter, call, pixel) : []));
