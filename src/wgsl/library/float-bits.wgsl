@@ -32,7 +32,7 @@ fn cl_low_bits(k: f32) -> i32 {
 
 // Whether x is NaN.
 fn cl_isnan(x: f32) -> bool {
-  return cl_magnitude(x) > 0x7f800000u;
+  return bitcast<u32>(x) * 2u > 0xff000000u;
 }
 
 // x as an int, with the limits and the 0 for NaN that WGSL's own conversion lacks.

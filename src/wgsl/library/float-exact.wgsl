@@ -1,9 +1,9 @@
-// Float built-ins with exact results, where WGSL has none or defines its own differently.
+// Float built-ins with exact results, where WGSL has none or defines its own differently. An operand is
+// hidden from a sum, which a driver might otherwise fuse with the product that the operand comes from.
 
 // The nearest whole number, and of two the one farther from zero. WGSL's round takes the even one.
 fn cl_round(x: f32) -> f32 {
-  let whole = trunc(x);
-  return select(whole, whole + sign(x), abs(x - whole) >= 0.5);
+  return trunc(cl_opaque(x) + cl_copysign(0.49999997, x));
 }
 
 // 1 or -1 by the sign of x. Zero stays as it is, and NaN gives 0.
@@ -13,12 +13,12 @@ fn cl_sign(x: f32) -> f32 {
 
 // The fraction of x, with its sign.
 fn cl_modf(x: f32) -> f32 {
-  return cl_copysign(select(x - trunc(x), 0.0, cl_isinf(x)), x);
+  return cl_copysign(select(cl_opaque(x) - trunc(x), 0.0, cl_isinf(x)), x);
 }
 
 // x - floor(x), kept below 1.
 fn cl_fract(x: f32) -> f32 {
-  let fraction = select(min(x - floor(x), 0x1.fffffep-1), x, cl_isnan(x));
+  let fraction = select(min(cl_opaque(x) - floor(x), 0x1.fffffep-1), x, cl_isnan(x));
   return select(fraction, cl_copysign(0.0, x), cl_isinf(x) | (x == 0.0));
 }
 
@@ -29,12 +29,12 @@ fn cl_fdim(a: f32, b: f32) -> f32 {
 
 // The smaller operand, or the one that is not NaN. WGSL's min may give either.
 fn cl_fmin(a: f32, b: f32) -> f32 {
-  return select(select(min(a, b), a, cl_isnan(b)), b, cl_isnan(a));
+  return select(b, a, (a < b) | cl_isnan(b));
 }
 
 // The larger operand, or the one that is not NaN. WGSL's max may give either.
 fn cl_fmax(a: f32, b: f32) -> f32 {
-  return select(select(max(a, b), a, cl_isnan(b)), b, cl_isnan(a));
+  return select(b, a, (a > b) | cl_isnan(b));
 }
 
 // x held between two edges. NaN gives the lower.
@@ -52,8 +52,18 @@ fn cl_minmag(a: f32, b: f32) -> f32 {
   return select(cl_fmin(a, b), select(a, b, abs(b) < abs(a)), cl_islessgreater(abs(a), abs(b)));
 }
 
-// x - y * trunc(x / y), exactly, which WGSL's % is not: a remainder of the digits, eight places at a time.
+// x - y * trunc(x / y), exactly, which WGSL's % is not. With a small quotient, the nearest multiple leaves an exact rest.
 fn cl_fmod(x: f32, y: f32) -> f32 {
+  let quotient = round(abs(x) / abs(y));
+  let rest = cl_opaque(fma(-quotient, abs(y), abs(x)));
+  var result = select(cl_copysign(select(rest, rest + abs(y), rest < 0.0), x), x, abs(x) < abs(y));
+  let isUsual = (cl_magnitude(quotient) < 0x49000000u) & (cl_magnitude(y) - 0x0d800000u < 0x70000000u);
+  if (!(isUsual & cl_has_fma())) { result = cl_fmod_of_digits(x, y); }
+  return result;
+}
+
+// The same for any numbers, eight places at a time.
+fn cl_fmod_of_digits(x: f32, y: f32) -> f32 {
   let sizes = vec2u(cl_magnitude(x), cl_magnitude(y));
   if (!cl_isfinite(x) | cl_isnan(y) | (sizes.y == 0u)) { return cl_nan(); }
   if (sizes.x < sizes.y) { return x; }

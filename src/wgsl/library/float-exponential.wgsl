@@ -253,10 +253,12 @@ fn cl_erfc(x: f32) -> f32 {
   return select(select(value, 2.0 - value, x < 0.0), x, cl_isnan(x));
 }
 
-// The error function. The polynomial serves below 0.875.
+// The error function. One polynomial serves below 0.875, and from there to 4 another gives log2(1 - erf(x)).
 fn cl_erf(x: f32) -> f32 {
-  if (cl_magnitude(x) >= 0x3f600000u) { return cl_copysign(1.0 - cl_erfc(abs(x)), x); }
+  let s = min(abs(x), 4.0);
+  let logarithm = -0.0025460932 + s * (-1.6166515 + s * (-0.93810403 + s * (-0.13191044 + s * (0.022617262 - s * 0.0018217921))));
   let z = x * x;
   let tail = -0.026652394 + z * (0.0048208428 - z * 0.0005083481);
-  return x * (1.1283791 + z * (-0.37612206 + z * (0.1127874 + z * tail)));
+  let near = x * (1.1283791 + z * (-0.37612206 + z * (0.1127874 + z * tail)));
+  return select(cl_copysign(1.0 - exp2(logarithm), x), near, (cl_magnitude(x) < 0x3f600000u) | cl_isnan(x));
 }

@@ -117,11 +117,15 @@ fn cl_long_less(a: vec2u, b: vec2u) -> bool {
   return select((i32(a.y) < i32(b.y)), (a.x < b.x), a.y == b.y);
 }
 
-// The number of leading zero bits in 64, from a float's exponent. WGSL's own count becomes a long chain of tests.
-fn cl_long_leading_zeros(a: vec2u) -> u32 {
-  let word = select(a.y, a.x, a.y == 0u);
+// The number of leading zero bits, from a float's exponent. WGSL's own count becomes a long chain of tests.
+fn cl_leading_zeros(word: u32) -> u32 {
   // With the second bit cleared, rounding cannot carry into the exponent.
-  return min(158u - (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u), 32u) + select(0u, 32u, a.y == 0u);
+  return min(158u - (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u), 32u);
+}
+
+// The same in 64 bits.
+fn cl_long_leading_zeros(a: vec2u) -> u32 {
+  return cl_leading_zeros(select(a.y, a.x, a.y == 0u)) + select(0u, 32u, a.y == 0u);
 }
 
 // The quotient and the remainder of two ulongs, x / 0 being x as in WGSL. Each turn takes a float's low estimate.

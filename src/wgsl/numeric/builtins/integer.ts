@@ -53,12 +53,15 @@ const saturating = (name: string, operator: '+' | '-'): Emitter =>
     return build.convert(build.binary(build.convert(a, int), operator, build.convert(b, int)), a.type, true);
   });
 
-/** Applies one of WGSL's bit counts to the lane's own bits, without their sign extension. */
-function countBits(name: string, build: Composer, a: Operand): Operand {
+/** Counts among the lane's own bits, without their sign extension. `unused` of the word's are left out. */
+function countBits(name: string, build: Composer, a: Operand, unused = 0): Operand {
+  const count = typed(call(name, build.convert(a, unsignedOf(a.type))), withElement(a.type, 'uint'));
   const word = withElement(a.type, isSignedInteger(a.type) ? 'int' : 'uint');
-  const isExtended = isSignedInteger(a.type) && laneBits(a.type) < 32;
-  return typed(call(name, isExtended ? build.binary(typed(a, word), '&', 2 ** laneBits(a.type) - 1) : a), word);
+  return build.convert(unused ? build.binary(count, '-', unused) : count, word);
 }
+
+const clz: Emitter = (site) =>
+  bySize('clz', 32, (build, a) => countBits(site.library.use('cl_leading_zeros'), build, a, 32 - laneBits(a.type)))(site);
 
 function emitAbs(whole: Site): Code {
   const [value] = whole.operands;
@@ -113,10 +116,7 @@ export const INTEGER: Record<string, Emitter | undefined> = {
   mad_hi: inline((build, a, b, c) => build.binary(build.apply(mulHi, a, b), '+', c)),
   mul24: inline((build, a, b) => build.binary(a, '*', b)),
   mad24: inline((build, a, b, c) => build.binary(build.binary(a, '*', b), '+', c)),
-  clz: bySize('clz', 32, (build, a) => {
-    const zeros = countBits('countLeadingZeros', build, a);
-    return laneBits(a.type) === 32 ? zeros : build.binary(zeros, '-', 32 - laneBits(a.type));
-  }),
+  clz: (whole) => laneByLane('clz', whole, clz),
   popcount: bySize('popcount', 32, (build, a) => countBits('countOneBits', build, a)),
   upsample: (site) => componentwise('upsample', site, upsample),
 };
