@@ -30,6 +30,7 @@ import { findWarnings } from './passes/warnings';
 import { unrollingOf } from './tuning';
 import { batchTurns, repeatTurns } from './tuning/partialUnrolling';
 import { unrollShortLoops } from './tuning/shortLoops';
+import { splitStructStores } from './tuning/structBytes';
 import { useRanges } from './tuning/useRanges';
 import { joinWords } from './tuning/wholeWords';
 import { widenAccesses } from './tuning/wideAccesses';
@@ -167,7 +168,7 @@ const PASSES: Pass[] = [
     needs: ['no pointers'],
     follows: ['batch turns'],
     when: ({ isTuned }) => isTuned,
-    run: joinWords,
+    run: (kernel, lowering) => joinWords(splitStructStores(kernel, lowering), lowering),
   },
   {
     name: 'widen accesses',

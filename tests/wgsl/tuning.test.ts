@@ -171,6 +171,34 @@ test('structs are moved by the vector, unless a store would touch padding or a n
   );
 });
 
+test('structs of bytes and shorts are stored by the word, and their padding keeps its bytes', async () => {
+  const bytes = (init) => ({ type: 'uchar', count: 96, init });
+  const run = (count) => ({ buffers: { in: bytes('i + 100'), out: bytes('7') }, global: [count], local: [4] });
+  const kernel = (members, change) => `typedef struct { ${members} } S;
+    kernel void k(global const S *in, global S *out) { int id = get_global_id(0); S s = in[id]; ${change}; out[id] = s; }`;
+  const each = (size, change) => range(96 / size, (id) => change(range(size, (i) => size * id + i + 100))).flat();
+  const padded = kernel('int a; short b; char c[1]; int d;', 's.b = -s.c[0]');
+  const negated = (b) => [...b.slice(0, 4), 256 - b[6], b[6] < 128 ? 255 : 0, b[6], 7, ...b.slice(8)];
+  expect(await expectTuned(padded, run(8), each(12, negated))).not.toContain('atomic');
+  const pixel = kernel('uchar r, g, b;', 's.g = s.b');
+  const [expected, tuning] = [each(3, (b) => b.with(1, b[2])), { ...USUAL_TUNING, coarsening: 4 }];
+  await expectTuned(pixel, run(32), expected);
+  const { values, shaders } = await runKernel(pixel, 'gpu', { ...run(32), tuned: true, tuning });
+  expect([values.out, shaders[0].wgsl.includes('atomic')]).toEqual([expected, false]);
+});
+
+test('fmin, fmax and clamp give the operand that is not NaN', async () => {
+  await expectTuned(
+    `kernel void k(global const float *in, global float *out) {
+      float nan = in[0], x = in[1];
+      vstore8((float8)(fmin(nan, x), fmin(x, nan), fmax(nan, x), fmax(x, nan),
+        clamp(nan, x, 9.0f), fmax(fmin(nan, 1.0f), 0.0f), fmin(x, 1.0f), fmax(x, 1.0f)), 0, out);
+    }`,
+    { buffers: { in: { type: 'float', count: 2, init: 'i ? 3.0f : NAN' }, out: { type: 'float', count: 8 } } },
+    [3, 3, 3, 3, 3, 1, 1, 3],
+  );
+});
+
 test('a loop with a constant count and another exit stops at whichever comes first', async () => {
   for (const most of [23, 24, 25, 31]) {
     await expectTuned(

@@ -45,7 +45,7 @@ function layOut(
 ): Pick<Coarsening, 'dimension' | 'stride'> | undefined {
   let hasBytes = false;
   visit(body, {
-    place: (place) => (hasBytes ||= place.kind === 'deref' && isInBuffer(place) && sizeOf(place.type) < 4),
+    place: (place) => (hasBytes ||= place.kind === 'deref' && isInBuffer(place) && sizeOf(place.type) % 4 !== 0),
   });
   if (hasBytes && localSize[0] % items === 0) return { dimension: 0, stride: 1 };
   const dimension = localSize.findLastIndex((size) => size % items === 0);

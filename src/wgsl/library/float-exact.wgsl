@@ -42,6 +42,27 @@ fn cl_clamp(x: f32, low: f32, high: f32) -> f32 {
   return cl_fmin(cl_fmax(x, low), high);
 }
 
+// Whether the driver's min and max give the operand that is not NaN, as a GPU's own do. It settles that when it compiles.
+fn cl_skips_nan() -> bool {
+  let pair = vec2f(cl_nan(), 1.0);
+  return all(bitcast<vec4u>(vec4f(min(pair, pair.yx), max(pair, pair.yx))) == vec4u(0x3f800000u));
+}
+
+// cl_fmin, in one instruction where the driver's will do.
+fn cl_quick_fmin(a: f32, b: f32) -> f32 {
+  return select(cl_fmin(a, b), min(a, b), cl_skips_nan());
+}
+
+// cl_fmax, in one instruction where the driver's will do.
+fn cl_quick_fmax(a: f32, b: f32) -> f32 {
+  return select(cl_fmax(a, b), max(a, b), cl_skips_nan());
+}
+
+// cl_clamp, in two instructions where the driver's will do.
+fn cl_quick_clamp(x: f32, low: f32, high: f32) -> f32 {
+  return cl_quick_fmin(cl_quick_fmax(x, low), high);
+}
+
 // The operand of larger magnitude.
 fn cl_maxmag(a: f32, b: f32) -> f32 {
   return select(cl_fmax(a, b), select(a, b, abs(a) < abs(b)), cl_islessgreater(abs(a), abs(b)));

@@ -3,7 +3,7 @@ import { assign, binary, compare, constant, declare, read, temporary } from '../
 import type { Span } from '../../ir/diagnostic';
 import { fold } from '../../ir/fold';
 import type { BinaryOperator, Expression, Place, Statement, StatementOf, Variable, WorkItemQuery } from '../../ir/tree';
-import { BOOL, elementOf, INT, isNumeric, sizeOf, UINT, type ScalarType } from '../../ir/types';
+import { BOOL, elementOf, INT, isNumeric, sizeOf, UINT, type ArrayType, type ScalarType } from '../../ir/types';
 
 /** A statement may carry an explanation for the WGSL view. Passes copy it along with the rest of the node. */
 export type Noted = Statement & { note?: string };
@@ -51,6 +51,21 @@ export function repeating(count: Expression, body: Statement[]): StatementOf<'lo
   const left = temporary('turns_left', UINT, span);
   const step = [assign(left, binary('-', read(left), uint(1, span)))];
   return loop({ init: [declare(left, count)], condition: compare('>', read(left), uint(0, span)), step, body, span });
+}
+
+/** The members or elements of a place, each with its offset there. */
+export function partsOf(base: Place): [Place, number][] {
+  const { type, space, span } = base;
+  if (type.kind === 'struct')
+    return type.members.map((member) => [
+      { kind: 'member', base, member, type: member.type, space, span },
+      member.offset,
+    ]);
+  const { element, length } = type as ArrayType;
+  return Array.from({ length }, (_, at) => [
+    { kind: 'element', base, index: int(at, span), type: element, space, span },
+    at * sizeOf(element),
+  ]);
 }
 
 /** A block that `break` leaves and `continue` passes through. */

@@ -206,7 +206,8 @@ export class WordAccess {
 
   private setBytes(size: ChunkSize): string[] {
     if (this.form.isUnaligned && size > 1) {
-      return [`for (var i = 0u; i < ${size}u; i++) { ${this.storeBits('at + i', '(bits >> (8u * i)) & 0xffu', 1)}; }`];
+      const each = `for (var i = 0u; i < ${size}u; i++) { ${this.storeBits('at + i', '(bits >> (8u * i)) & 0xffu', 1)}; }`;
+      return size < 4 ? [each] : [`if ((at & 3u) == 0u) { ${this.write('at >> 2u', 'bits')}; return; }`, each];
     }
     const index = 'at >> 2u';
     const lines = ['let shift = (at & 3u) * 8u;', `let old = ${this.read(index)};`];

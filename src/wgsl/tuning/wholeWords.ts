@@ -191,7 +191,8 @@ class WordJoiner {
   }
 }
 
-const holdsBytes = ({ form }: Storage): boolean => form.kind === 'words' && form.granule === 1 && !form.isUnaligned;
+export const holdsBytes = ({ form }: Storage): boolean =>
+  form.kind === 'words' && form.granule === 1 && !form.isUnaligned;
 
 function asVectors({ variable, form, bases }: Storage): Variable | undefined {
   const isBuffer = [...bases.keys()].every((root) => root.isBuffer && !root.image);

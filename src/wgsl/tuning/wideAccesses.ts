@@ -15,7 +15,7 @@ import { visit } from '../../ir/walk';
 import type { Lowering } from '../lowering';
 import { elementSize, type Storage } from '../memory/storage';
 import { isNative } from '../numeric/types';
-import { arithmetic, int, uint } from '../passes/nodes';
+import { arithmetic, partsOf, uint } from '../passes/nodes';
 
 const WIDTHS = [16, 8];
 const LARGEST_MOVED = 256;
@@ -37,21 +37,6 @@ function locate(place: Place): Location | undefined {
   const count = place.kind === 'lanes' ? place.lanes[0] : Number((step as Expression & { kind: 'constant' }).value);
   const isInside = count >= 0 && count * sizeOf(place.type) < sizeOf(place.base.type);
   return isInside ? { ...outer, offset: outer.offset + count * sizeOf(place.type) } : undefined;
-}
-
-/** The members or elements of a place, each with its offset there. */
-function partsOf(base: Place): [Place, number][] {
-  const { type, space, span } = base;
-  if (type.kind === 'struct')
-    return type.members.map((member) => [
-      { kind: 'member', base, member, type: member.type, space, span },
-      member.offset,
-    ]);
-  const { element, length } = type as ArrayType;
-  return Array.from({ length }, (_, at) => [
-    { kind: 'element', base, index: int(at, span), type: element, space, span },
-    at * sizeOf(element),
-  ]);
 }
 
 /** Whether it consists of numbers that fill words and that lie where they naturally would. */
