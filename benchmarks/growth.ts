@@ -7,6 +7,7 @@ import type { Pad } from '../src/pad/schema';
 import { runPad, type Outcome } from '../src/runner';
 import { unmetExpectations } from '../src/runner/report';
 import { median } from '../src/runner/timing';
+import { SimulatorDevice } from '../src/sim';
 import { liveBytes, measureRow, medianMs, printHeadings, requireClean, type Selection } from './measure';
 import { buildAll, sourceOfLines } from './sources';
 
@@ -44,11 +45,14 @@ async function simulatorCost(pad: Pad): Promise<Cost> {
   const runs: Outcome[] = [];
   while (runs.length < 4) runs.push({ ...(await runPad(pad)), buffers: undefined });
   requireClean(runs[0].diagnostics);
+  // Takes the memory that the runs have left, so that the next must get its own.
+  const holder = new SimulatorDevice();
   const before = liveBytes();
   let bytes = 0;
   const { buffers } = await runPad(pad, {
     simulation: { onProgress: () => (bytes = Math.max(bytes, liveBytes() - before)) },
   });
+  holder.close();
   const bufferBytes = buffers!.reduce((sum, { size }) => sum + size, 0);
   const ms = median(runs.slice(1).map(({ timings }) => timings.runMs));
   return { ms, bytes, note: `${(bytes / bufferBytes).toFixed(1)} times the buffers` };
