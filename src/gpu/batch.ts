@@ -16,6 +16,8 @@ export type Read = Extract<Command, { kind: 'read' }>;
 export interface Dispatch extends Pick<Shader, 'bindings' | 'workgroupCount'> {
   shader: Shader;
   pipeline: Pipeline;
+  /** Whether it takes less time than a pass of its own would cost. */
+  isBrief?: boolean;
 }
 
 export interface DispatchReport {
@@ -27,6 +29,8 @@ export interface DispatchReport {
 
 const TIMESTAMP_PAIR_BYTES = 16;
 const UNIFORM_ALIGNMENT = 256;
+/** So many of a batch have a pass each, and with it their own time. */
+const TIMED_APART = 64;
 
 export const statusSizeOf = ({ bindings }: Pick<Shader, 'bindings'>): number =>
   bindings.find((binding) => binding.kind === 'status')?.size ?? 0;
@@ -40,6 +44,18 @@ export function writtenBy(dispatches: Dispatch[]): Set<MemoryObject> {
   return written;
 }
 
+/** Only a pass has timestamps, and nothing can be copied inside one. */
+function inPasses(dispatches: Dispatch[]): Dispatch[][] {
+  const mayShare = ({ isBrief, bindings }: Dispatch): boolean =>
+    isBrief === true && bindings.every(({ kind }) => kind !== 'status' && kind !== 'packed');
+  const passes: Dispatch[][] = [];
+  dispatches.forEach((dispatch, index) => {
+    if (index > TIMED_APART && mayShare(dispatch) && mayShare(dispatches[index - 1])) passes.at(-1)!.push(dispatch);
+    else passes.push([dispatch]);
+  });
+  return passes;
+}
+
 export class Batch {
   private readonly device: GPUDevice;
   private readonly encoder: GPUCommandEncoder;
@@ -47,9 +63,10 @@ export class Batch {
   private readonly scratch = new Map<string | Uint8Array, GPUBuffer>();
   private readonly bindGroups: { pipeline: Pipeline; resources: GPUBufferBinding[]; group: GPUBindGroup }[] = [];
   /** All their uniforms lie in one buffer, so that a launch with new values needs no new bind group. */
-  private readonly uniforms: { buffer: GPUBuffer; offsets: number[] };
+  private readonly uniforms: { buffer: GPUBuffer; offsets: Map<Dispatch, number> };
+  private readonly passes: Dispatch[][];
   private readonly timestamps?: GPUQuerySet;
-  /** A pair of timestamps for each dispatch, and then each status. */
+  /** A pair of timestamps for each pass, and then each status. */
   private readonly reports: GPUBuffer;
   private readonly fetched: { read: Read; buffer?: GPUBuffer }[];
 
@@ -57,24 +74,25 @@ export class Batch {
   constructor(
     { device }: Connection,
     private readonly memory: DeviceMemory,
-    private readonly dispatches: Dispatch[],
+    dispatches: Dispatch[],
     reads: Read[],
   ) {
     this.device = device;
     this.encoder = device.createCommandEncoder();
-    this.uniforms = this.uploadUniforms();
+    this.uniforms = this.uploadUniforms(dispatches);
+    const passes = (this.passes = inPasses(dispatches));
     if (device.features.has('timestamp-query') && dispatches.length > 0)
-      this.timestamps = device.createQuerySet({ type: 'timestamp', count: 2 * dispatches.length });
-    const timestampBytes = Math.max(1, dispatches.length) * TIMESTAMP_PAIR_BYTES;
+      this.timestamps = device.createQuerySet({ type: 'timestamp', count: 2 * passes.length });
+    const timestampBytes = Math.max(1, passes.length) * TIMESTAMP_PAIR_BYTES;
     this.reports = this.readable(dispatches.reduce((size, dispatch) => size + statusSizeOf(dispatch), timestampBytes));
     let statusOffset = timestampBytes;
-    dispatches.forEach((dispatch, index) => {
-      this.encode(dispatch, index, statusOffset);
-      statusOffset += statusSizeOf(dispatch);
+    passes.forEach((pass, index) => {
+      this.encode(pass, index, statusOffset);
+      statusOffset += statusSizeOf(pass[0]);
     });
     if (this.timestamps) {
       const resolved = memory.temporary(timestampBytes, USAGE.queryResolve | USAGE.copySource);
-      this.encoder.resolveQuerySet(this.timestamps, 0, 2 * dispatches.length, resolved, 0);
+      this.encoder.resolveQuerySet(this.timestamps, 0, 2 * passes.length, resolved, 0);
       this.encoder.copyBufferToBuffer(resolved, 0, this.reports, 0, timestampBytes);
     } else {
       // Mapping waits only for work that uses the buffer.
@@ -95,14 +113,15 @@ export class Batch {
     for (const { read, buffer } of this.fetched)
       if (buffer) read.into!.set(new Uint8Array(buffer.getMappedRange(), read.offset % 4, read.size));
     const bytes = new Uint8Array(this.reports.getMappedRange());
-    const nanoseconds = new BigUint64Array(bytes.buffer, 0, 2 * this.dispatches.length);
+    const nanoseconds = new BigUint64Array(bytes.buffer, 0, 2 * this.passes.length);
     let end = nanoseconds.byteLength;
-    return this.dispatches.map((dispatch, index) => {
-      const status = bytes.subarray(end, (end += statusSizeOf(dispatch)));
-      return {
-        ...(status.length > 0 ? readStatus(dispatch.shader, status) : { stdout: '', diagnostics: [] }),
-        ms: this.timestamps && Math.max(0, Number(nanoseconds[2 * index + 1] - nanoseconds[2 * index])) / 1e6,
-      };
+    return this.passes.flatMap((pass, index) => {
+      const status = bytes.subarray(end, (end += statusSizeOf(pass[0])));
+      const ms = Math.max(0, Number(nanoseconds[2 * index + 1] - nanoseconds[2 * index])) / 1e6;
+      return pass.map(({ shader }) => ({
+        ...(status.length > 0 ? readStatus(shader, status) : { stdout: '', diagnostics: [] }),
+        ms: this.timestamps && ms / pass.length,
+      }));
     });
   }
 
@@ -119,19 +138,19 @@ export class Batch {
   }
 
   /** Also gives each buffer the room that its largest binding needs, before any bind group names it. */
-  private uploadUniforms(): Batch['uniforms'] {
+  private uploadUniforms(dispatches: Dispatch[]): Batch['uniforms'] {
     const placed: { bytes: Uint8Array; offset: number }[] = [];
     let end = 0;
-    const offsets = this.dispatches.map(({ bindings }) => {
-      const offset = end;
-      for (const binding of bindings) {
+    const offsets = new Map<Dispatch, number>();
+    for (const dispatch of dispatches) {
+      for (const binding of dispatch.bindings) {
         if (binding.kind === 'buffer') this.memory.of(binding.buffer, binding.size);
         if (binding.kind !== 'uniform') continue;
-        placed.push({ bytes: binding.bytes, offset });
+        placed.push({ bytes: binding.bytes, offset: end });
+        offsets.set(dispatch, end);
         end += roundUp(binding.bytes.length || 1, UNIFORM_ALIGNMENT);
       }
-      return offset;
-    });
+    }
     const all = new Uint8Array(end);
     for (const { bytes, offset } of placed) all.set(bytes, offset);
     return { buffer: this.memory.holding(all, USAGE.uniform), offsets };
@@ -155,7 +174,8 @@ export class Batch {
     return { buffer: this.kept(`${slot} ${size}`, () => this.memory.temporary(size)), size };
   }
 
-  private bindGroup(pipeline: Pipeline, resources: GPUBufferBinding[]): GPUBindGroup {
+  private bindGroup({ pipeline, bindings }: Dispatch): GPUBindGroup {
+    const resources = bindings.map((binding, slot) => this.resource(binding, slot));
     const isSame = ({ buffer, size }: GPUBufferBinding, slot: number): boolean =>
       buffer === resources[slot].buffer && size === resources[slot].size;
     const known = this.bindGroups.findLast((other) => other.pipeline === pipeline && other.resources.every(isSame));
@@ -166,8 +186,9 @@ export class Batch {
     return group;
   }
 
-  private encode({ bindings, pipeline, workgroupCount }: Dispatch, index: number, statusOffset: number): void {
+  private encode(dispatches: Dispatch[], index: number, statusOffset: number): void {
     const { encoder, memory, timestamps } = this;
+    const [{ bindings }] = dispatches;
     const resources = bindings.map((binding, slot) => this.resource(binding, slot));
     bindings.forEach((binding, slot) => {
       const { buffer: bound } = resources[slot];
@@ -187,10 +208,13 @@ export class Batch {
         },
       },
     );
-    pass.setPipeline(pipeline.pipeline);
-    const hasUniform = bindings.some(({ kind }) => kind === 'uniform');
-    pass.setBindGroup(0, this.bindGroup(pipeline, resources), hasUniform ? [this.uniforms.offsets[index]] : []);
-    pass.dispatchWorkgroups(...workgroupCount);
+    dispatches.forEach((dispatch, at) => {
+      const { pipeline, workgroupCount } = dispatch;
+      if (pipeline !== dispatches[at - 1]?.pipeline) pass.setPipeline(pipeline.pipeline);
+      const offset = this.uniforms.offsets.get(dispatch);
+      pass.setBindGroup(0, this.bindGroup(dispatch), offset === undefined ? [] : [offset]);
+      pass.dispatchWorkgroups(...workgroupCount);
+    });
     pass.end();
     bindings.forEach((binding, slot) => {
       const { buffer: bound } = resources[slot];

@@ -63,6 +63,8 @@ const TRIAL = { ms: 500, share: 0.25 };
 const FEWEST_WORKGROUPS = 256;
 /** A larger shader takes a driver seconds to build. */
 const LARGEST_COARSENED = 40_000;
+/** About 20 microseconds on a weak GPU. */
+const BRIEF_STEPS = 1e6;
 const MOST_IN_BATCH = 1024;
 const MOST_STATUS_BYTES = 16 * 2 ** 20;
 
@@ -234,6 +236,7 @@ export class GpuDevice extends DeferredDevice {
       ...(await this.dispatchOf(shader, launch, first, groups)),
       ...{ launch, pace, groups },
       steps: (estimate.steps * groups) / all,
+      isBrief: estimate.isBounded && estimate.steps < BRIEF_STEPS,
       expectedMs: (pace.expectedMs(estimate) * groups) / all,
     };
   }

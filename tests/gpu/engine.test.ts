@@ -64,6 +64,26 @@ test('a pipeline is built once, and hundreds of launches take few submits', asyn
   gpu.close();
 });
 
+test('brief launches that share a pass keep their order and their own arguments', async () => {
+  const source = `kernel void left(global uint *a, global uint *b, uint n) { int i = get_global_id(0); b[i] = 3 * a[(i + 1) % 8] + n; }
+    kernel void say(global uint *a, global uint *b, uint n) { if (get_global_id(0) == 0) printf("%u,", n); }
+    kernel void twice(global uint *a, global uint *b, uint n) { b[get_global_id(0)] ^= 2 * a[get_global_id(0)] + n; }`;
+  const launches = Array.from({ length: 200 }, (_, n) => ({
+    kernel: n % 50 === 49 ? 'say' : n % 3 ? 'left' : 'twice',
+    global: [8],
+    args: [{ buffer: 'ab'[n % 2] }, { buffer: 'ba'[n % 2] }, { type: 'uint', value: n }],
+  }));
+  const cells = [Uint32Array.from({ length: 8 }, (_, i) => i), new Uint32Array(8)];
+  launches.forEach(({ kernel }, n) => {
+    const [a, b] = [cells[n % 2], cells[1 - (n % 2)]];
+    if (kernel !== 'say') b.set(b.map((old, i) => (kernel === 'left' ? 3 * a[(i + 1) % 8] + n : old ^ (2 * a[i] + n))));
+  });
+  const buffers = { a: { type: 'uint', count: 8, init: 'i' }, b: { type: 'uint', count: 8 } };
+  const { values, stdout, timings } = await runPad(parsePad({ version: 1, source, buffers, launches }), 'gpu');
+  expect([values.a, values.b, stdout]).toEqual([[...cells[0]], [...cells[1]], '49,99,149,199,']);
+  expect(timings.launchMs).toHaveLength(200);
+});
+
 test('a device with default limits says so, and refuses more local memory than it has', async () => {
   const { description } = await testGpu({ defaultLimits: true });
   expect(description).toMatchObject({ limits: DEFAULT_LIMITS, hasTimestamps: false });
