@@ -1,6 +1,7 @@
 /** Times the shaders of `by-hand/`, which show how near to native WebGPU can come. Each serves one large pad. */
 import { basename } from 'node:path';
 import { openDawn } from '../src/cli/dawn';
+import { mayBeWritten } from '../src/export/model';
 import { Batch } from '../src/gpu/batch';
 import { Connection } from '../src/gpu/connection';
 import { DeviceMemory } from '../src/gpu/memory';
@@ -38,7 +39,7 @@ export async function timeByHand(
   for (const buffer of ready.buffers) memory.transfer({ kind: 'allocate', buffer });
   const times: number[] = [];
   while (times.length < runs.warmUp + runs.samples) {
-    for (const buffer of ready.buffers)
+    for (const buffer of ready.buffers.filter((each) => times.length === 0 || mayBeWritten(each, [launch])))
       memory.transfer({
         kind: 'write',
         buffer,

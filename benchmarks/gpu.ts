@@ -7,6 +7,7 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { openGpu } from '../src/cli/dawn';
 import { loadPad } from '../src/cli/input';
+import { mayBeWritten } from '../src/export/model';
 import type { GpuDevice, GpuOptions } from '../src/gpu/device';
 import type { GpuEngine } from '../src/gpu/engine';
 import { logOf, type ReadyPad } from '../src/pad/commands';
@@ -14,7 +15,7 @@ import { preparePad } from '../src/runner/prepare';
 import { median } from '../src/runner/timing';
 import { launchesIn } from '../src/runtime/commands';
 import { generateShader } from '../src/wgsl';
-import type { Tuning } from '../src/wgsl/shader';
+import { LARGEST_COARSENED, type Tuning } from '../src/wgsl/shader';
 import { TUNING_CHOICES, USUAL_TUNING } from '../src/wgsl/tuning';
 import { shaderByHand, timeByHand } from './byHand';
 import { benchPads, geometricMean, printHeadings, printRow, requireClean, type Selection } from './measure';
@@ -38,7 +39,7 @@ const FORMS = Object.entries(TUNING_CHOICES).flatMap(([setting, choices], index)
 
 const nameOf = (form: Tuning): string => `${form.coarsening}, ${form.unrolling}, ${form.groupsPerWorkgroup}`;
 
-/** Every run starts from the buffers' first contents, of which the device keeps a copy. */
+/** Before each run it restores the buffers that the native host does, so that both sides find their cache alike. */
 async function timeOn(device: GpuDevice, ready: ReadyPad, samples: number): Promise<Results & { ms: number }> {
   const launches = launchesIn(logOf(ready));
   const pairs = ready.buffers.map((buffer) => ({ buffer, first: { name: buffer.name, size: buffer.size } }));
@@ -49,7 +50,8 @@ async function timeOn(device: GpuDevice, ready: ReadyPad, samples: number): Prom
   }
   const times: number[] = [];
   while (times.length < WARM_UP + samples) {
-    for (const { buffer, first } of pairs) device.copy(buffer, 0, first, 0, buffer.size);
+    for (const { buffer, first } of pairs)
+      if (times.length === 0 || mayBeWritten(buffer, launches)) device.copy(buffer, 0, first, 0, buffer.size);
     await device.raiseClocks();
     for (const launch of launches) device.launch(launch);
     const { diagnostics, launchMs } = await device.finish();
@@ -68,7 +70,8 @@ async function buildAhead(gpu: GpuEngine, ready: ReadyPad): Promise<void> {
   const [launch] = launchesIn(logOf(ready));
   const build = async (coarsening: number): Promise<void> => {
     const tuning = { ...USUAL_TUNING, coarsening };
-    await gpu.validate(generateShader(launch.program, launch, { limits, subGroups, tuned: true, tuning }));
+    const shader = generateShader(launch.program, launch, { limits, subGroups, tuned: true, tuning });
+    if (shader.size <= LARGEST_COARSENED) await gpu.validate(shader);
   };
   await Promise.allSettled(TUNING_CHOICES.coarsening.map(build));
 }

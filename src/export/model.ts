@@ -81,24 +81,20 @@ function repeatsIn(log: Command[]): Repeated[] {
 }
 
 /** The type of each parameter that is given the buffer. */
-function usesOf(buffer: BufferLayout, launches: Repeated[]): Type[] {
-  return launches
-    .flatMap(({ turns }) => turns)
-    .flatMap(({ kernel, args }) =>
-      args.flatMap((arg, index) =>
-        arg.kind === 'buffer' && arg.buffer === buffer ? kernel.parameters[index].type : [],
-      ),
-    );
+function usesOf(buffer: MemoryObject, launches: Launch[]): Type[] {
+  return launches.flatMap(({ kernel, args }) =>
+    args.flatMap((arg, index) => (arg.kind === 'buffer' && arg.buffer === buffer ? kernel.parameters[index].type : [])),
+  );
 }
 
 /** An image has the kind of the first parameter that takes it. */
-function imageKindOf(buffer: BufferLayout, launches: Repeated[]): ImageName | undefined {
+function imageKindOf(buffer: BufferLayout, launches: Launch[]): ImageName | undefined {
   if (!buffer.image) return undefined;
   const [type] = usesOf(buffer, launches);
   return type?.kind === 'image' ? type.name : buffer.image.depth > 1 ? 'image3d_t' : 'image2d_t';
 }
 
-function mayBeWritten(buffer: BufferLayout, launches: Repeated[]): boolean {
+export function mayBeWritten(buffer: MemoryObject, launches: Launch[]): boolean {
   return usesOf(buffer, launches).some((type) => type.kind === 'pointer' && type.space === 'global' && !type.isConst);
 }
 
@@ -180,13 +176,13 @@ function describeBuffers(
   launches: Repeated[],
   profile?: Profile,
 ): HostBuffer[] {
-  const namer = new Namer();
+  const [namer, turns] = [new Namer(), launches.flatMap(({ turns }) => turns)];
   return buffers.map((buffer, index) => ({
     ...buffer,
     stem: namer.name('', buffer.name),
     contents: hostContents(buffer, pad.buffers[buffer.name].init, { scope, pad, fileName: `input${index}.bin` }),
-    imageKind: imageKindOf(buffer, launches),
-    isRestored: Boolean(profile) && mayBeWritten(buffer, launches),
+    imageKind: imageKindOf(buffer, turns),
+    isRestored: Boolean(profile) && mayBeWritten(buffer, turns),
     dumpFile: `${index}.bin`,
   }));
 }

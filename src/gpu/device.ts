@@ -9,7 +9,7 @@ import type { DeviceLimits, Finished } from '../runtime/device';
 import type { LaunchEstimate } from '../runtime/estimate';
 import { DEVICE } from '../runtime/limits';
 import { bind } from '../wgsl/bind';
-import { LARGEST_FOR_SOFTWARE, type Shader, type Tuning } from '../wgsl/shader';
+import { LARGEST_COARSENED, LARGEST_FOR_SOFTWARE, type Shader, type Tuning } from '../wgsl/shader';
 import { Batch, statusSizeOf, writtenBy, type Dispatch, type DispatchReport, type Read } from './batch';
 import type { Connection } from './connection';
 import { largestBuffer, localMemorySize } from './description';
@@ -61,8 +61,6 @@ const TRIAL_RUN = { ms: 10, fills: 8 };
 const TRIAL = { ms: 500, share: 0.25 };
 /** With fewer, workgroups that each did the work of several would leave a GPU idle. */
 const FEWEST_WORKGROUPS = 256;
-/** A larger shader takes a driver seconds to build. */
-const LARGEST_COARSENED = 40_000;
 /** About 20 microseconds on a weak GPU. */
 const BRIEF_STEPS = 1e6;
 const MOST_IN_BATCH = 1024;

@@ -18,6 +18,8 @@ export type ShaderLimits = typeof DEFAULT_LIMITS;
 
 /** Past this `size`, a software driver compiles for over five seconds, and its time and memory grow ever faster. */
 export const LARGEST_FOR_SOFTWARE = 20_000;
+/** A larger shader takes a GPU's driver seconds to build, so a trial leaves it out. */
+export const LARGEST_COARSENED = 40_000;
 
 /** What a device with WebGPU's `subgroups` says of their width. */
 export interface SubGroupSupport {
