@@ -147,6 +147,21 @@ test('the turns of a loop share words, wherever it starts and ends', async () =>
   }
 });
 
+test.each([
+  ['uchar', (i) => (i * 37 + 5) % 256],
+  ['short', (i) => ((i * 4099 + 5) << 16) >> 16],
+])('neighbours of type %s share loads at any alignment, up to the ends of the buffer', async (type, at) => {
+  const wgsl = await expectTuned(
+    `kernel void k(global const ${type} *in, global int *out) {
+      int id = get_global_id(0), middle = id + 1;
+      out[id] = in[middle - 1] + 3 * in[middle] + 5 * in[middle + 1] + (id % 3 ? 7 * in[middle + 2] : in[middle - 1]);
+    }`,
+    { buffers: { in: { type, count: 27, init: range(27, at) }, out: ints(24) }, global: [24], local: [4] },
+    range(24, (i) => at(i) + 3 * at(i + 1) + 5 * at(i + 2) + (i % 3 ? 7 * at(i + 3) : at(i))),
+  );
+  expect(wgsl).toContain('cl_load_uint_from_in');
+});
+
 test('structs are moved by the vector, unless a store would touch padding or a neighbour', async () => {
   const run = { buffers: { in: ints(64, 'i'), out: ints(64, '-1') }, global: [8], local: [2] };
   const kernel = (members, body) => `typedef struct { ${members} } S;

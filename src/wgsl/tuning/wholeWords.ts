@@ -10,7 +10,7 @@ import { assignedIn, mentionedIn, variableOf } from '../../ir/analysis/variables
 import { assign, convert, declare, load, read, store, temporary, variablePlace } from '../../ir/build';
 import { fold } from '../../ir/fold';
 import { bottomUp, mapFunctions, rewriteFunctions } from '../../ir/rewrite';
-import type { Expression, FunctionDefinition, Place, Statement, StatementOf, Variable } from '../../ir/tree';
+import type { Expression, FunctionDefinition, Place, PlaceOf, Statement, StatementOf, Variable } from '../../ir/tree';
 import {
   isInteger,
   laneCount,
@@ -38,6 +38,15 @@ interface Part {
   /** Equal for words that lie a known distance apart. */
   origin: string;
   offset: number;
+  /** Whether `word` is four neighbouring bytes of read-only memory that may lie across two words. */
+  isLoose: boolean;
+}
+
+interface Loaded {
+  part: Part;
+  variable: Variable;
+  /** A loose word pays only for two lanes. This makes the first load use it. */
+  share?: () => void;
 }
 
 /** The stores so far to parts of one word, by lane. Each is alone in a block, whose body `join` replaces. */
@@ -57,7 +66,7 @@ class WordJoiner {
   /** Those whose stores could still be put off until here. */
   private runs: Run[] = [];
   /** Words of read-only memory, with the variables in scope that hold them. */
-  private readonly loaded: { part: Part; variable: Variable }[] = [];
+  private readonly loaded: Loaded[] = [];
   private readonly parts: Variable[] = [];
 
   /** `widened` has the buffers to be moved in vectors, each with the variable that stands for it as such. */
@@ -156,22 +165,34 @@ class WordJoiner {
   private fromWord(node: Expression, before: Statement[]): Expression {
     const part = node.kind === 'load' && this.access(node.place);
     if (!part) return node;
-    const vector = this.lowering.isVolatile(part.storage.variable)
-      ? load(part.word)
-      : read(this.holding(part, before), node.span);
-    return { kind: 'swizzle', type: node.type as ScalarType, vector, lanes: [part.lane], span: node.span };
-  }
-
-  private holding(part: Part, before: Statement[]): Variable {
+    const { type, span } = node;
+    const laneOf = (vector: Expression): Expression => {
+      return { kind: 'swizzle', type: type as ScalarType, vector, lanes: [part.lane], span };
+    };
+    if (this.lowering.isVolatile(part.storage.variable)) return laneOf(load(part.word));
     const known = this.loaded.find((other) => isSameWord(other.part, part));
     if (known) {
+      if (known.part.lane === part.lane && known.share) return node;
       if (known.part.lane !== part.lane) this.shared.add(part.storage);
-      return known.variable;
+      known.share?.();
+      delete known.share;
+      return laneOf(read(known.variable, span));
     }
-    const variable = temporary('word', part.word.type, part.word.span);
-    before.push(declare(variable, load(part.word)));
-    this.loaded.push({ part, variable });
-    return variable;
+    const variable = temporary('word', part.word.type, span);
+    if (!part.isLoose) {
+      before.push(declare(variable, load(part.word)));
+      this.loaded.push({ part, variable });
+      return laneOf(read(variable, span));
+    }
+    const [first, block] = [{ ...node }, { kind: 'block' as const, body: [] as Statement[], span }];
+    const share = (): void => {
+      this.parts.push(variable);
+      block.body.push(assign(variable, looseWord(part.word as PlaceOf<'element'>)));
+      Object.assign(first, laneOf(read(variable, span)));
+    };
+    before.push(block);
+    this.loaded.push({ part, variable, share });
+    return first;
   }
 
   private partAt(place: Place, storage: Storage): Part | undefined {
@@ -181,14 +202,28 @@ class WordJoiner {
     // The index counts bytes, or else words. Either way, four are moved at once.
     const [sum, size] = [this.sums.of(place.index), wide ? 1 : sizeOf(type)];
     const within = sum.constant & 3;
-    if (!isAligned(sum) || within % size !== 0) return undefined;
+    const isLoose = !isAligned(sum);
+    if (within % size !== 0 || (isLoose && (wide || this.lowering.isVolatile(storage.variable)))) return undefined;
     const index = arithmetic('-', fold(convert(place.index, UINT)), uint(within, span));
     const whole = { ...place, index, type: withLanes(type, 4 / size) };
     const word = wide
       ? { ...whole, base: variablePlace(wide, span), index: arithmetic('/', index, uint(4, span)) }
       : whole;
-    return { storage, word, lane: within / size, origin: String(sum.terms), offset: sum.constant - within };
+    return { storage, word, lane: within / size, origin: String(sum.terms), offset: sum.constant - within, isLoose };
   }
+}
+
+/** Four bytes, from the two words that they lie in. Past the ends of the buffer it gives bytes that nothing uses. */
+function looseWord(place: PlaceOf<'element'>): Expression {
+  const { index, type, span } = place;
+  const [low, high] = [0, 4].map((next) => {
+    const start = arithmetic('&', arithmetic('+', index, uint(next, span)), uint(2 ** 32 - 4, span));
+    return load({ ...place, type: UINT, index: start });
+  });
+  const shift = arithmetic('*', arithmetic('&', index, uint(3, span)), uint(8, span));
+  const raised = arithmetic('<<', arithmetic('<<', high, uint(1, span)), arithmetic('-', uint(31, span), shift));
+  const operands = [arithmetic('|', arithmetic('>>', low, shift), raised)];
+  return { kind: 'reinterpret', type: type as VectorType, operands: operands as [Expression], span };
 }
 
 export const holdsBytes = ({ form }: Storage): boolean =>
