@@ -13,6 +13,10 @@ export function MessageTabs(): ReactNode {
   const printed = useStore(printedText);
   const lineCount = useMemo(() => printed.replace(/\n$/, '').split('\n').length, [printed]);
 
+  // Problems says why a new pad has not run.
+  const opening = useStore((state) => state.opening);
+  useEffect(() => setTab('problems'), [opening]);
+
   // A run that ends with an error must not leave it behind the other tab.
   const hasFailed = useStore(({ run }) => run?.status === 'finished') && worst === 'error';
   useEffect(() => {
