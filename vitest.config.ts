@@ -21,5 +21,7 @@ export default defineConfig({
     // A worker keeps its modules from file to file, and with them clang, the GPU and the simulator's compiled code.
     isolate: false,
     sequence: { sequencer: LongestFirst },
+    // PoCL gives the same values without its vectoriser, and builds a fifth faster.
+    env: { POCL_WORK_GROUP_METHOD: 'loops' },
   },
 });

@@ -1,5 +1,6 @@
 /** `npm test`: installs whatever the tests need and this machine lacks, builds, and runs them. Arguments go to Vitest. */
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import process from 'node:process';
 
@@ -65,7 +66,10 @@ const { runnerImport } = await import('vite');
 const { findChromium } = (await runnerImport('./src/cli/chromium.ts')).module;
 // Vite has just set this to `development`, which the build would inherit.
 delete process.env.NODE_ENV;
+// The build needs no system package, and installing them is mostly waiting.
+const build = spawn('npm', ['run', 'build'], { stdio: ['ignore', 'inherit', 'inherit'], shell: isWindows });
+const built = once(build, 'exit');
 installSystemPackages(findChromium() !== undefined);
 process.env.KERNELPAD_CHROMIUM = findChromium() ?? (await installBrowser());
-run('npm', 'run', 'build');
+if ((await built)[0] !== 0) stop('The build failed.');
 run('npx', 'vitest', 'run', ...process.argv.slice(2));

@@ -1,9 +1,8 @@
-import axe from 'axe-core';
 import { gzipSync } from 'node:zlib';
-import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { encodeLink } from '../../src/pad/link';
 import { openTab, runFinished, runPad, setUpBrowser } from '../support/browser';
+import { seriousFindingsIn } from './panels';
 import {
   basicCase,
   button,
@@ -18,14 +17,6 @@ import {
 } from './workbench';
 
 const site = setUpBrowser();
-
-async function seriousFindings(page: Page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-}
 
 test('the first visit shows its result before Monaco and the WGSL back end, within 450 KB of compressed JavaScript', async () => {
   const scripts = new Map<string, Buffer>();
@@ -59,11 +50,11 @@ test('axe finds nothing serious, in light or dark, and the settings are remember
   const page = await site.visit(encodeLink(basicCase('tiles-missing-second-barrier')));
   await runFinished(page);
   await sourceLines(page).waitFor();
-  expect(await seriousFindings(page)).toEqual([]);
+  expect(await seriousFindingsIn(page)).toEqual([]);
   for (const name of [/^Device/, 'Share']) {
     await button(page, name).click();
     await page.getByRole('dialog').waitFor();
-    expect(await seriousFindings(page)).toEqual([]);
+    expect(await seriousFindingsIn(page)).toEqual([]);
     await page.keyboard.press('Escape');
   }
 
@@ -71,7 +62,7 @@ test('axe finds nothing serious, in light or dark, and the settings are remember
   await page.locator('.wgsl-listing .view-line').first().waitFor();
   await button(page, 'Settings').click();
   await page.getByRole('radio', { name: 'Dark' }).click();
-  expect(await seriousFindings(page)).toEqual([]);
+  expect(await seriousFindingsIn(page)).toEqual([]);
   await page.getByLabel('Presentation').check();
   await page.reload();
   await sourceLines(page).waitFor();

@@ -5,7 +5,7 @@ import type { Pad } from '../../src/pad/schema';
 import { caseBytes, npyFile, pngFile } from '../data/support';
 import { openTab, pasteSource, runFinished, runPad, setUpBrowser } from '../support/browser';
 import { chooseFile, downloadBuffer, exampleLink, expectText, option, pixelsOf, seriousFindingsIn } from './panels';
-import { button, eventually, expectValue, field } from './workbench';
+import { button, eventually, expectValue, field, FIRST_LINK } from './workbench';
 
 const site = setUpBrowser();
 
@@ -60,7 +60,7 @@ test('on a phone, two dropped tables go into an input each, and a doubtful headi
 });
 
 test('a buffer is filled from an expression, a seed, typed values and each kind of file', async () => {
-  const page = await site.visit(exampleLink('vector-add', { N: 4 }));
+  const page = await site.open(exampleLink('vector-add', { N: 4 }));
   const report = page.locator('.import-report');
   const runAndExpect = async (cell: string, value: number) => {
     await page.keyboard.press('ControlOrMeta+Enter');
@@ -109,7 +109,7 @@ test('a buffer is filled from an expression, a seed, typed values and each kind 
 });
 
 test('blurring a photo takes one step, and the result can be saved', async () => {
-  const page = await site.visit(exampleLink('blur', { WIDTH: 32, HEIGHT: 16, RADIUS: 4 }));
+  const page = await site.open(exampleLink('blur', { WIDTH: 32, HEIGHT: 16, RADIUS: 4 }));
   await chooseFile(page, 'Use your own picture…', 'mine.png', await photo(page, 'image/png', 50, 21));
   await eventually(async () => (await pixelsOf(page, 'Picture of blurred')).length).toBe(50 * 21 * 4);
   const red = (await pixelsOf(page, 'Picture of blurred')).filter((_, index) => index % 4 === 0).slice(0, 50);
@@ -125,7 +125,7 @@ test('blurring a photo takes one step, and the result can be saved', async () =>
 });
 
 test('a picture stays a picture in pasted kernels that take its bytes or its pixels', async () => {
-  const page = await site.visit();
+  const page = await site.open(FIRST_LINK);
   const paste = async (name: string, parameter: RegExp) => {
     await pasteSource(page, new TextDecoder().decode(caseBytes(name)));
     await expectText(page.locator('main'), parameter);
@@ -166,7 +166,7 @@ test('16-bit pictures, NumPy vectors, and tables with dates or years keep their 
     buffers: Object.fromEntries(entries.map(([name, type]) => [name, { type, count: 1, init: '0' }])),
     launches: [{ kernel: 'k', global: [1], args: entries.map(([buffer]) => ({ buffer })) }],
   };
-  const page = await site.visit(encodeLink(pad), { webgpu: false });
+  const page = await site.open(encodeLink(pad), { webgpu: false });
   await runFinished(page);
   const files = ['grey16.png', 'cltypes_float4.npy', 'subarray.npy', 'M_de_dates.csv', 'M_years.csv'];
   await dropOnResults(page, Object.fromEntries(files.map((name) => [name, caseBytes(name)])));
@@ -186,7 +186,7 @@ test('16-bit pictures, NumPy vectors, and tables with dates or years keep their 
 });
 
 test('a large JPEG dropped on the results is scaled down and fills an image', async () => {
-  const page = await site.visit(exampleLink('edges', { WIDTH: 32, HEIGHT: 16 }));
+  const page = await site.open(exampleLink('edges', { WIDTH: 32, HEIGHT: 16 }));
   await dropOnResults(page, { 'wide.JFIF': await photo(page, 'image/jpeg', 2048, 16) });
   await button(page, 'Use all 2048 × 16 pixels').waitFor();
   await eventually(async () => (await pixelsOf(page, 'Picture of edges')).length).toBe(1024 * 8 * 4);
@@ -195,7 +195,7 @@ test('a large JPEG dropped on the results is scaled down and fills an image', as
 });
 
 test('examples are found and opened by keyboard', async () => {
-  const page = await site.visit();
+  const page = await site.open(FIRST_LINK);
   await button(page, 'Examples').click();
   const dialog = page.getByRole('dialog', { name: 'Examples' });
   await eventually(() => dialog.getByRole('listitem').count()).toBeGreaterThanOrEqual(22);

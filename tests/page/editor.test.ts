@@ -8,6 +8,7 @@ import {
   eventually,
   expectValue,
   field,
+  FIRST_LINK,
   linkWithBody,
   padWithBody,
   sourceLines,
@@ -18,7 +19,7 @@ import {
 const site = setUpBrowser();
 
 test('errors, hover, completion and signature help come from the compiler as you type', async () => {
-  const page = await site.visit(linkWithBody('__local int tile[32];\n    out[i] = clamp(i, 1, 2);'));
+  const page = await site.open(linkWithBody('__local int tile[32];\n    out[i] = clamp(i, 1, 2);'));
   const word = (text: string) => sourceLines(page).locator('span > span', { hasText: text }).first();
   const color = (text: string) => word(text).evaluate((element) => getComputedStyle(element).color);
   await eventually(
@@ -47,7 +48,7 @@ test('errors, hover, completion and signature help come from the compiler as you
 
 test('headers have tabs, and go to definition opens them', async () => {
   const pad = padWithBody('out[i] = triple(i);');
-  const page = await site.visit(encodeLink({ ...pad, source: `#include "common.h"\r\n${pad.source}` }));
+  const page = await site.open(encodeLink({ ...pad, source: `#include "common.h"\r\n${pad.source}` }));
   await button(page, 'Add a header').click();
   await page.keyboard.press('Enter');
   await page.getByRole('tab', { name: 'common.h', selected: true }).waitFor();
@@ -68,7 +69,7 @@ test('headers have tabs, and go to definition opens them', async () => {
 });
 
 test('a quick fix in the editor adds an argument with its launch row, and Ctrl+Z takes both back', async () => {
-  const page = await site.visit(encodeLink(basicCase('local-array-sized-by-argument')));
+  const page = await site.open(encodeLink(basicCase('local-array-sized-by-argument')));
   const problem = card(page, 'local-size-not-constant');
   const rows = page.locator('.argument-row');
   await page.locator('.squiggly-error').first().waitFor();
@@ -101,7 +102,7 @@ const WITHOUT_BRACES = `__local int s[32];
     out[i] = s[0];`;
 
 test('each classic mistake has a fix that one click applies and rechecks', async () => {
-  const page = await site.visit('', { webgpu: false });
+  const page = await site.open(FIRST_LINK, { webgpu: false });
   const withoutVoid = padWithBody('out[i] = 1;');
   withoutVoid.source = withoutVoid.source.replace('void ', '');
   const mistakes = [

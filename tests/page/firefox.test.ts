@@ -1,6 +1,6 @@
 /** A shared link in Firefox, whose WGSL compiler is naga. */
-import puppeteer from 'puppeteer-core';
-import { expect, onTestFinished, test } from 'vitest';
+import puppeteer, { type Browser } from 'puppeteer-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { findOnPath, findSwiftShader } from '../../src/cli/chromium';
 import { encodeLink } from '../../src/pad/link';
 import { servePage } from '../support/browser';
@@ -8,15 +8,24 @@ import { loadCase } from '../support/run';
 
 const url = servePage();
 
-async function messagesOf(link: string, hasWebGpu: boolean) {
-  const browser = await puppeteer.launch({
+let browser: Browser;
+
+beforeAll(async () => {
+  browser = await puppeteer.launch({
     browser: 'firefox',
     executablePath: process.env.KERNELPAD_FIREFOX ?? findOnPath(['firefox-esr', 'firefox']),
-    extraPrefsFirefox: { 'dom.webgpu.enabled': hasWebGpu, 'gfx.webgpu.ignore-blocklist': true },
+    extraPrefsFirefox: { 'dom.webgpu.enabled': true, 'gfx.webgpu.ignore-blocklist': true },
     env: { VK_ICD_FILENAMES: findSwiftShader(), ...process.env },
   });
-  onTestFinished(() => browser.close());
+});
+afterAll(() => browser?.close());
+
+async function messagesOf(link: string, hasWebGpu: boolean) {
   const page = await browser.newPage();
+  onTestFinished(() => page.close());
+  // Precaching the whole page would only slow the test down.
+  await page.evaluateOnNewDocument('delete Navigator.prototype.serviceWorker');
+  if (!hasWebGpu) await page.evaluateOnNewDocument('delete Navigator.prototype.gpu');
   await page.setViewport({ width: 1440, height: 900 });
   await page.goto(url() + link);
   await page.waitForSelector('[data-run-state="finished"]', { timeout: 100_000 });

@@ -11,7 +11,7 @@ import { button, eventually, padWithBody, typeAtEnd } from './workbench';
 const site = setUpBrowser();
 
 test('the host program is linked with the launch panel, and what it downloads runs on PoCL', async () => {
-  const page = await site.visit(exampleLink('scan'));
+  const page = await site.open(exampleLink('scan'));
   await openTab(page, 'Host code');
   const row = (name: string) => page.getByRole('group', { name: `Argument ${name}` });
   await row('cells').hover();
@@ -44,7 +44,8 @@ test('imported data is downloaded with the program', async () => {
   const bytes = new Uint8Array(new Int32Array(64).fill(7).buffer);
   const pad = padWithBody('out[i]++;');
   pad.buffers.out.init = { base64: toBase64(bytes) };
-  const page = await site.visit(encodeLink(pad, { tab: 'host' }));
+  const page = await site.open(encodeLink(pad, { tab: 'host' }));
+  await option(page, 'C').click();
   const { 'host.c': program, ...data } = unzipSync(await downloadedBytes(page, button(page, 'Download host.zip')));
   expect(Object.values(data)).toEqual([bytes]);
   expect(Buffer.from(program).toString()).toContain(`"${Object.keys(data)[0]}"`);

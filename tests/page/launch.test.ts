@@ -9,6 +9,7 @@ import {
   eventually,
   expectValue,
   field,
+  FIRST_LINK,
   linkWithBody,
   sourceLines,
 } from './workbench';
@@ -16,7 +17,7 @@ import {
 const site = setUpBrowser();
 
 test('rows follow the signature and keep what was set, even through a paste that is undone', async () => {
-  const page = await site.visit();
+  const page = await site.open(FIRST_LINK);
   const scale = (parameters: string) =>
     `__kernel void scale(${parameters}) { out[get_global_id(0)] = factor * get_global_id(0); }`;
   await pasteSource(page, scale('__global int *out, int factor'));
@@ -38,7 +39,7 @@ test('rows follow the signature and keep what was set, even through a paste that
 });
 
 test('sizes are expressions of named values, with a picture and a gauge against the device', async () => {
-  const page = await site.visit(encodeLink({ ...basicCase('local-argument'), expect: undefined }));
+  const page = await site.open(encodeLink({ ...basicCase('local-argument'), expect: undefined }));
   await runFinished(page);
   await button(page, 'Value').click();
   await page.keyboard.type('M');
@@ -71,7 +72,7 @@ test('sizes are expressions of named values, with a picture and a gauge against 
 });
 
 test('launches run in sequence and repeat with swapped buffers, under the build options', async () => {
-  const page = await site.visit(linkWithBody('out[i] = i;'));
+  const page = await site.open(linkWithBody('out[i] = i;'));
   await pasteSource(
     page,
     `__kernel void k(__global int *out) { out[get_global_id(0)] = get_global_id(0); }
@@ -105,7 +106,7 @@ __kernel void advance(__global int *out, __global int *next) { next[get_global_i
 });
 
 test('vector, struct and null arguments', async () => {
-  const page = await site.visit(linkWithBody('out[i] = i;'));
+  const page = await site.open(linkWithBody('out[i] = i;'));
   await pasteSource(
     page,
     `typedef struct { char tag; float weight; } Item;

@@ -2,20 +2,13 @@ import { expect, test } from 'vitest';
 import { LESSONS } from '../../src/content/lessons';
 import { decodeLink, encodeLink } from '../../src/pad/link';
 import { pasteSource, setUpBrowser, shareLink } from '../support/browser';
-import { bare, caption, lesson, press, recorded, selected } from './memoryView';
+import { bare, caption, lesson, marked, openLesson, press, recorded, selected } from './memoryView';
 import { seriousFindingsIn } from './panels';
-import { button, chooseFromFileMenu, draftSaved, eventually, field, sourceText } from './workbench';
+import { button, chooseFromFileMenu, draftSaved, eventually, field, FIRST_LINK, sourceText } from './workbench';
 
 const site = setUpBrowser();
 
 const marking = (page) => page.getByRole('region', { name: 'Marking' });
-const marked = (page, text) => page.locator('.marking[aria-busy="false"]').filter({ hasText: text }).waitFor();
-
-async function openLesson(page, title) {
-  await button(page, 'Lessons').click();
-  await page.getByRole('menuitem', { name: title }).click();
-  await page.getByRole('heading', { name: title }).waitFor();
-}
 
 test('a lesson is marked as it is solved, and progress and work are remembered', async () => {
   const page = await site.visit('', { webgpu: false });
@@ -106,7 +99,7 @@ test('a teacher writes an exercise in the page, and a student solves it from the
 });
 
 test('a guessed launch stays as it is when the solution is cut down to a starter', async () => {
-  const page = await site.visit('', { webgpu: false });
+  const page = await site.open(FIRST_LINK, { webgpu: false });
   const head = 'kernel void triple(global const int *from, global int *to)';
   await pasteSource(page, `${head} { to[get_global_id(0)] = 3 * from[get_global_id(0)]; }`);
   await field(page, 'Count of from').waitFor();
@@ -174,7 +167,7 @@ test('notes cannot become markup, script or a request', async () => {
     `![remote](https://example.org/track.png) ![local](icon.svg) ![svg](data:image/svg+xml;base64,AAAA) ![kept](${pixel})`,
     '```c style="position:fixed" id="root"\n__local int x;\n```',
   ].join('\n\n');
-  const page = await site.visit(encodeLink({ ...bare(lesson('sharing').starter), notes }), { webgpu: false });
+  const page = await site.open(encodeLink({ ...bare(lesson('sharing').starter), notes }), { webgpu: false });
   const article = page.getByRole('article', { name: 'Notes' });
   expect(await article.innerText()).toMatch(
     /<script>.*<b>bold<\/b>[^]*script entity data hash safe[^]*remote local svg/,
@@ -240,17 +233,3 @@ test("an embed runs in an iframe on its moment, and leaves the visitor's drafts 
   expect(await seriousFindingsIn(page.frames()[1], '.embed')).toEqual([]);
   expect(await stored()).toEqual(before);
 });
-
-test('a lesson on host programs fetches the compiler only when it is marked', async () => {
-  const page = await site.visit('', { webgpu: false });
-  const fetched = [];
-  page.context().on('request', (request) => request.url().includes('/toolchain/') && fetched.push(request.url()));
-  const { starter, solution } = lesson('handle-size');
-  await openLesson(page, starter.title);
-  await marked(page, 'Mark my program');
-  await pasteSource(page, solution.program.files['main.c']);
-  expect(fetched).toEqual([]);
-  await button(page, 'Mark my program').click();
-  await page.locator('.marking.passed').waitFor({ timeout: 170_000 });
-  await eventually(() => page.evaluate(() => localStorage['kernelpad.lessons.v1'])).toContain('handle-size');
-}, 200_000);

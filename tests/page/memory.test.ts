@@ -17,13 +17,13 @@ import {
   selection,
 } from './memoryView';
 import { seriousFindingsIn } from './panels';
-import { basicCase, button, card, choice, downloaded, eventually, padWithBody } from './workbench';
+import { basicCase, button, card, choice, downloaded, eventually, FIRST_LINK, padWithBody } from './workbench';
 
 const site = setUpBrowser();
 const REDUCTION = bare(lesson('reduction').solution);
 
 async function openMemory(pad, view = {}) {
-  const page = await site.visit(encodeLink(pad, { tab: 'memory', ...view }), { webgpu: false });
+  const page = await site.open(encodeLink(pad, { tab: 'memory', ...view }), { webgpu: false });
   await recorded(page);
   return page;
 }
@@ -101,7 +101,7 @@ test('cells tell their history and ancestry, and work-items their variables, in 
 });
 
 test('"Show me" jumps to a race, and a link reopens that moment', async () => {
-  const page = await site.visit(encodeLink(basicCase('tiles-missing-second-barrier')), { webgpu: false });
+  const page = await site.open(encodeLink(basicCase('tiles-missing-second-barrier')), { webgpu: false });
   await card(page, 'data-race').first().getByRole('button', { name: 'Show me' }).click();
   await eventually(() => caption(page)).toMatch(
     /Data race at left\[0\]\[0\]: item \(0, 0\), line 10; item \(1, 0\), line 14/,
@@ -167,7 +167,7 @@ async function openExample(page, title) {
 }
 
 test('an example opens at a readable size, which a link keeps, and one click goes either way', async () => {
-  const page = await site.visit('', { webgpu: false });
+  const page = await site.open(FIRST_LINK, { webgpu: false });
   await openExample(page, /^Matrix product, tiled/);
   await openTab(page, 'Memory');
   await recorded(page);
@@ -191,7 +191,7 @@ test('an example opens at a readable size, which a link keeps, and one click goe
 });
 
 test('a race between groups shows the work-item of each', async () => {
-  const page = await site.visit(encodeLink(padWithBody('if (i == 3 || i == 37) out[0] = i;')), { webgpu: false });
+  const page = await site.open(encodeLink(padWithBody('if (i == 3 || i == 37) out[0] = i;')), { webgpu: false });
   await card(page, 'data-race').getByRole('button', { name: 'Show me' }).click();
   await eventually(() => caption(page)).toContain('item 3 of group 0, line 4; item 5 of group 1, line 4');
   expect(await arrows(page)).toEqual(['work-items > out', 'elsewhere > out']);

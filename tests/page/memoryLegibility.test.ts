@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { LESSONS } from '../../src/content/lessons';
 import { encodeLink } from '../../src/pad/link';
 import { EXAMPLES } from '../examples/support';
-import { setUpBrowser } from '../support/browser';
+import { followLink, setUpBrowser } from '../support/browser';
 import { recorded } from './memoryView';
 
 const site = setUpBrowser();
@@ -21,8 +21,8 @@ const PADS = [
   })),
 ];
 
-/** Runs in the page: looks at the opening step and some that follow, and gives all that is wrong with them. */
-async function faultsInSight(smallest: number) {
+/** Runs in the page: looks at the opening step and two that follow, from either end, and gives all that is wrong. */
+async function faultsInSight({ smallest, isBack }: { smallest: number; isBack: boolean }) {
   const faults = new Set<string>();
   const memory = document.querySelector('.memory');
   const all = (selector: string) => [...memory.querySelectorAll<HTMLElement>(selector)];
@@ -86,11 +86,10 @@ async function faultsInSight(smallest: number) {
 
   await frame();
   let activeCells = 0;
-  for (const keys of [[], ['PageDown'], Array(3).fill('PageDown')]) {
-    await press(...keys);
+  for (const steps of isBack ? [0, 3, 1] : [0, 1, 3]) {
+    await press(...Array(steps).fill(isBack ? 'PageUp' : 'PageDown'));
     activeCells += look();
   }
-  await press(...Array(4).fill('PageUp'));
   if (activeCells === 0 && all('[data-role=local]').length > 0) faults.add('no local cell was ever active');
   return [...faults];
 }
@@ -98,30 +97,27 @@ async function faultsInSight(smallest: number) {
 async function faultsOfAll(link: object, places: { width: number; height: number; isStage?: boolean }[]) {
   const page = await site.visit(encodeLink(PADS.at(-1).pad, link), { webgpu: false, reducedMotion: 'reduce' });
   await page.getByRole('tab', { name: 'Memory' }).waitFor();
+  // Only the layout is measured, and painting it would take a quarter of the time.
+  await page.evaluate(() => void (document.documentElement.style.opacity = '0'));
   const faults = [];
   for (const { id, pad, view } of PADS) {
-    await page.evaluate(
-      (hash) =>
-        new Promise((resolve) => {
-          addEventListener('hashchange', () => setTimeout(resolve), { once: true });
-          location.hash = hash;
-        }),
-      encodeLink(pad, { ...link, ...view, tab: 'memory' }),
-    );
+    await followLink(page, encodeLink(pad, { ...link, ...view, tab: 'memory' }));
     await recorded(page);
     // A run at full size would only slow the test down.
     await page.evaluate(() =>
       [...document.querySelectorAll<HTMLElement>('.run-button')].find((run) => run.innerText.includes('Stop'))?.click(),
     );
-    for (const { width, height, isStage = false } of places) {
+    for (const [index, { width, height, isStage = false }] of places.entries()) {
       await page.setViewportSize({ width, height });
       await page.evaluate((isStage) => {
         document.documentElement.requestFullscreen = async () => {};
         document.querySelector<HTMLElement>(`[aria-label="${isStage ? 'Present' : 'Stop presenting'}"]`)?.click();
       }, isStage);
-      const found = await page.evaluate(faultsInSight, isStage ? 16 : 12);
+      const found = await page.evaluate(faultsInSight, { smallest: isStage ? 16 : 12, isBack: index % 2 === 1 });
       faults.push(...found.map((fault) => `${id} at ${width}${isStage ? ', presenting' : ''}: ${fault}`));
     }
+    // The next pad starts in the window that this one ends in.
+    places.reverse();
   }
   return faults;
 }

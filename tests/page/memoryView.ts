@@ -2,6 +2,7 @@
 import type { FrameLocator, Page } from 'playwright-core';
 import { LESSONS } from '../../src/content/lessons';
 import type { Pad } from '../../src/pad/schema';
+import { button } from './workbench';
 
 type Scope = Page | FrameLocator;
 
@@ -30,3 +31,12 @@ export const cellTexts = (page: Page, sheet: string) =>
   picture(page).locator(`text[data-sheet="${sheet}"]`).allTextContents();
 
 export const marks = (page: Page) => picture(page).locator('[data-ring=marked]').count();
+
+export const marked = (page: Page, text: string | RegExp) =>
+  page.locator('.marking[aria-busy="false"]').filter({ hasText: text }).waitFor();
+
+export async function openLesson(page: Page, title: string) {
+  await button(page, 'Lessons').click();
+  await page.getByRole('menuitem', { name: title }).click();
+  await page.getByRole('heading', { name: title }).waitFor();
+}

@@ -41,9 +41,11 @@ export async function pixelsOf(page: Page, name: string) {
   ]);
 }
 
-export async function seriousFindingsIn(page: Page, selector: string) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(${JSON.stringify(selector)})`);
+export async function seriousFindingsIn(page: Page, selector = 'html') {
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
+  // Describing each element that passes takes longer than checking it.
+  const run = `axe.run(${JSON.stringify(selector)}, { resultTypes: ['violations'] }).then((all) => all.violations)`;
+  const violations = await page.evaluate<axe.Result[]>(run);
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));

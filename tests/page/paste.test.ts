@@ -13,6 +13,7 @@ import {
   dropOnEditor,
   eventually,
   field,
+  FIRST_LINK,
   linkWithBody,
   messages,
   padWithBody,
@@ -22,7 +23,7 @@ import {
 } from './workbench';
 
 const site = setUpBrowser();
-const visit = (link = '', width = 1440) => site.visit(link, { webgpu: false, viewport: { width, height: 900 } });
+const open = (link = FIRST_LINK) => site.open(link, { webgpu: false });
 
 const pasted = (name: string) => readFileSync(`tests/cases/pastes/${name}`);
 const expectField = (page: Page, name: string, text: string) =>
@@ -47,7 +48,7 @@ async function rowsOf(page: Page, buffer: string) {
 }
 
 test('what was set survives renaming, commenting out and switching kernels, and one history undoes it all', async () => {
-  const page = await visit();
+  const page = await open();
   const first = (name: string, more = '') =>
     `__kernel void ${name}(__global int *v, int add${more}) { v[get_global_id(0)] += add; }\n`;
   const second = '__kernel void last(__global int *w, int by) { w[get_global_id(0)] = by; }\n';
@@ -103,7 +104,7 @@ test('what was set survives renaming, commenting out and switching kernels, and 
 });
 
 test('a post is read with its host code, a guess is a question, and a fix keeps following N', async () => {
-  const page = await visit();
+  const page = await open();
   await runFinished(page);
   await pasteSource(page, '__kernel void k(__global int *v) { v[get_global_id(0)] = STEP; }');
   await card(page, 'undeclared').waitFor();
@@ -161,7 +162,7 @@ test('a post is read with its host code, a guess is a question, and a fix keeps 
 });
 
 test('the launch covers imported data, in its shape', async () => {
-  const page = await visit(exampleLink('matmul-naive', { N: 16 }));
+  const page = await open(exampleLink('matmul-naive', { N: 16 }));
   await importAndRun(
     page,
     { 'A5_us.csv': pasted('data/A5_us.csv'), 'B5.npy': pasted('data/B5.npy') },
@@ -210,7 +211,7 @@ test('the launch covers imported data, in its shape', async () => {
 });
 
 test('files that come one by one fill the inputs one by one, and never a buffer of an earlier kernel', async () => {
-  const page = await visit();
+  const page = await open();
   await pasteSource(
     page,
     'kernel void old(global const float *kept, global float *twice) { twice[get_global_id(0)] = 2 * kept[get_global_id(0)]; }',
@@ -229,7 +230,7 @@ test('files that come one by one fill the inputs one by one, and never a buffer 
 });
 
 test.each([375, 1024])('Back returns from a link to your pad, %i pixels wide', async (width) => {
-  const page = await visit(linkWithBody('out[i] = 1;'), width);
+  const page = await site.visit(linkWithBody('out[i] = 1;'), { webgpu: false, viewport: { width, height: 900 } });
   await typeAtEnd(page, '// mine');
   await draftSaved(page);
   const theirs = padWithBody('out[i] += 2;');

@@ -47,7 +47,7 @@ test('hints stand under their lines, and a local size that changes the results i
     cells[id * 32] = i;
     barrier(CLK_LOCAL_MEM_FENCE);
     out[i] = cells[(id ^ 1) * 32] + id % 32;`);
-  const page = await site.visit(encodeLink(pad, { tab: 'profile' }), { colorScheme: 'dark' });
+  const page = await site.open(encodeLink(pad, { tab: 'profile' }), { colorScheme: 'dark' });
   await runFinished(page);
   await expectText(page.getByRole('row', { name: /cells\[id \* 32\] = i/ }).locator('+ tr'), /bank/);
   await button(page, 'Compare local sizes').click();
@@ -59,7 +59,7 @@ test('hints stand under their lines, and a local size that changes the results i
 test('two kernels and two bank conflicts are counted as on paper, and a pin keeps its conflicts', async () => {
   const linkTo = (name: string) =>
     encodeLink(parsePadText(readFileSync(`tests/cases/data/${name}.json`, 'utf8')), { tab: 'profile' });
-  const page = await site.visit(linkTo('tiledswap'));
+  const page = await site.open(linkTo('tiledswap'));
   const row = (name: string | RegExp) => page.getByRole('row', { name });
   await runFinished(page);
   // A warp of 32 has 16 values of x, 16 floats apart, which fall into 2 of the 32 banks for each y.

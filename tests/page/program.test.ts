@@ -1,9 +1,10 @@
-/** Host programs in the page. The steps share one visit, since a new visitor must load the compiler. */
+/** Host programs in the page. The tests share one tab, since a new visitor must load the compiler. */
 import { strToU8, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { PROGRAM_EXAMPLES } from '../../src/content/programs/examples';
 import { decodeLink, encodeLink } from '../../src/pad/link';
 import { openTab, pasteSource, runFinished, runPad, setUpBrowser, shareLink } from '../support/browser';
+import { lesson, marked, openLesson } from './memoryView';
 import {
   button,
   card,
@@ -13,6 +14,7 @@ import {
   eventually,
   expectValue,
   field,
+  FIRST_LINK,
   messages,
   sourceText,
 } from './workbench';
@@ -64,8 +66,22 @@ test('a program from a link waits for Run, also in an embed, and a pasted kernel
   expect(asked.filter((url) => /toolchain|program(Api|Files)/.test(url))).toEqual([]);
 });
 
+test('a lesson on host programs fetches the compiler only when it is marked', async () => {
+  const page = await site.open(FIRST_LINK);
+  const fetched = [];
+  page.context().on('request', (request) => request.url().includes('/toolchain/') && fetched.push(request.url()));
+  const { starter, solution } = lesson('handle-size');
+  await openLesson(page, starter.title);
+  await marked(page, 'Mark my program');
+  await pasteSource(page, solution.program.files['main.c']);
+  expect(fetched).toEqual([]);
+  await button(page, 'Mark my program').click();
+  await page.locator('.marking.passed').waitFor({ timeout: 170_000 });
+  await eventually(() => page.evaluate(() => localStorage['kernelpad.lessons.v1'])).toContain('handle-size');
+}, 200_000);
+
 test('a dropped zip runs, stops, opens its launches, shows its errors, and is kept', { timeout: 300_000 }, async () => {
-  const page = await site.visit();
+  const page = await site.open(FIRST_LINK);
   await runFinished(page);
   const files = {
     'lab/scale/c/main.c': MAIN.replaceAll('\n', '\r\n'),

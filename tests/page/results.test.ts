@@ -15,7 +15,7 @@ test('the table reaches each of twenty million values', async () => {
     buffers: { out: { type: 'uchar', count } },
     launches: [{ kernel: 'k', global: [1], args: [{ buffer: 'out' }] }],
   };
-  const page = await site.visit(encodeLink(pad));
+  const page = await site.open(encodeLink(pad));
   await runPad(page);
   const table = page.getByRole('grid', { name: 'Values of out' });
   const firstRow = async () => Number(await table.getByRole('rowheader').first().innerText());
@@ -41,7 +41,7 @@ test('the table reaches each of twenty million values', async () => {
 
 test('expected stands beside actual in every view, and the buffer downloads', async () => {
   const pad = { ...padWithBody('out[i] = i == 70 || i == 90 ? -1 : i;', 96), expect: { buffers: { out: 'i' } } };
-  const page = await site.visit(encodeLink(pad), { colorScheme: 'dark' });
+  const page = await site.open(encodeLink(pad), { colorScheme: 'dark' });
   await page.getByText('2 of 96 differ. First: out[70] is -1, expected 70.').waitFor();
   await button(page, 'Go there').click();
   await expectValue(page, 'expected[70]', 70);
@@ -82,7 +82,7 @@ test.each([true, false])('a repeated launch plays as an animation (WebGPU: %s)',
       { kernel: 'twice', global: [1], args: [{ buffer: 'a' }, { buffer: 'b' }], repeat: 6, swap: [['a', 'b']] },
     ],
   };
-  const page = await site.visit(encodeLink(pad), { webgpu });
+  const page = await site.open(encodeLink(pad), { webgpu });
   await expectValue(page, 'a[0]', 64);
   await button(page, 'Next frame').click();
   await expectValue(page, 'a[0]', 2);

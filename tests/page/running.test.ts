@@ -8,11 +8,12 @@ import {
   eventually,
   expectValue,
   field,
+  FIRST_LINK,
   linkWithBody,
   messages,
+  padWithBody,
   sourceLines,
   sourceText,
-  padWithBody,
   workerNamed,
 } from './workbench';
 
@@ -46,7 +47,7 @@ test('a typed kernel with __local and a barrier runs on WebGPU, and its link giv
 
 test('a race is a card and markers, with proof and luck, and one click mends it or undoes that', async () => {
   const pad = basicCase('tiles-missing-second-barrier');
-  const page = await site.visit(encodeLink(pad));
+  const page = await site.open(encodeLink(pad));
   await runFinished(page);
   const race = card(page, 'data-race').first();
   expect(await race.innerText()).toMatch(/left|right/);
@@ -75,7 +76,7 @@ test('it says when the GPU was right by luck, and when the engines disagree', as
   lucky.buffers = { out: { type: 'int', count: 32, init: '7' } };
   lucky.launches = [{ kernel: 'k', global: [32], local: [32], args: [{ buffer: 'out' }] }];
   lucky.expect = { buffers: { out: '0' } };
-  const page = await site.visit(encodeLink(lucky));
+  const page = await site.open(encodeLink(lucky));
   await runFinished(page);
   expect(await card(page, 'uninitialized-read').innerText()).toContain('Your GPU happened to give the right answer');
 
@@ -87,7 +88,7 @@ test('it says when the GPU was right by luck, and when the engines disagree', as
 });
 
 test('without WebGPU it says so, and the simulator gives the values and printf', async () => {
-  const page = await site.visit(linkWithBody('out[i] = i * 3; if (i == 5) printf("<b>item %d</b>\\n", i);'), {
+  const page = await site.open(linkWithBody('out[i] = i * 3; if (i == 5) printf("<b>item %d</b>\\n", i);'), {
     webgpu: false,
   });
   await runFinished(page);
@@ -98,7 +99,7 @@ test('without WebGPU it says so, and the simulator gives the values and printf',
 });
 
 test('a heavy link waits for a click, then shows progress, and can be stopped', async () => {
-  const page = await site.visit(linkWithBody('for (int j = 0; j < 2000; j++) out[i] += j & i;', 2 ** 20), {
+  const page = await site.open(linkWithBody('for (int j = 0; j < 2000; j++) out[i] += j & i;', 2 ** 20), {
     webgpu: false,
   });
   await messages(page).getByText('waits until you press Run').waitFor();
@@ -158,7 +159,7 @@ test('a long launch goes to the GPU in slices, with progress, and Stop sends no 
 });
 
 test('an endless loop in a link ends with step-limit, and never reaches the GPU without a click', async () => {
-  const page = await site.visit(linkWithBody('while (out[i] == 0) ;', 32));
+  const page = await site.open(linkWithBody('while (out[i] == 0) ;', 32));
   await runFinished(page);
   await card(page, 'step-limit').waitFor();
   expect(await page.getByRole('gridcell').count()).toBe(0);
@@ -187,7 +188,7 @@ test('an endless loop around a barrier stays off the GPU after a click too, and 
 });
 
 test('the WGSL is linked with the source both ways, and has a tuned form', async () => {
-  const page = await site.visit();
+  const page = await site.open(FIRST_LINK);
   await runFinished(page);
   await openTab(page, 'WGSL');
   const wgsl = page.locator('.wgsl-listing');

@@ -13,7 +13,16 @@ import { expectValue } from './workbench';
 test('after an update between two builds, the page works offline as the newer one', async () => {
   const newer = mkdtempSync(join(tmpdir(), 'kernelpad-build-'));
   // With another folder for its assets, no file of this build has a name of the first's.
-  const build = ['node_modules/vite/bin/vite.js', 'build', '--outDir', newer, '--assetsDir', 'newer'];
+  const build = [
+    'node_modules/vite/bin/vite.js',
+    'build',
+    '--config',
+    'tests/page/vite.config.ts',
+    '--outDir',
+    newer,
+    '--assetsDir',
+    'newer',
+  ];
   execFileSync(process.execPath, build, { env: { ...process.env, NODE_ENV: 'production' }, stdio: 'ignore' });
   let serve = sirv(PAGE_FOLDER, { maxAge: 600 });
   const server = createServer((request, response) => serve(request, response)).listen(0, '127.0.0.1');

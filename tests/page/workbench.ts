@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
+import { FIRST_EXAMPLE } from '../../src/content/examples/first';
 import { parsePad } from '../../src/pad/file';
 import { encodeLink } from '../../src/pad/link';
 import type { Pad } from '../../src/pad/schema';
@@ -25,6 +26,9 @@ export function padWithBody(body: string, count = 64): Pad {
     launches: [{ kernel: 'k', global: [count], local: [32], args: [{ buffer: 'out' }] }],
   };
 }
+
+/** The pad that a first visit shows. */
+export const FIRST_LINK = encodeLink(FIRST_EXAMPLE);
 
 export const linkWithBody = (body: string, count?: number) => encodeLink(padWithBody(body, count));
 

@@ -1,14 +1,19 @@
 /** Drives the built page in real Chromium. */
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { chromium, type Browser, type BrowserContext, type BrowserContextOptions, type Page } from 'playwright-core';
-import { preview, type PreviewServer } from 'vite';
+import sirv from 'sirv';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { findChromium, findOnPath } from '../../src/cli/chromium';
 
 export const PAGE_FOLDER = process.env.KERNELPAD_PAGE ?? 'dist/page';
 /** WebGPU on the software driver, without the extensions that users' browsers refuse. */
 const FLAGS = ['--enable-unsafe-webgpu', '--disable-dawn-features=allow_unsafe_apis'];
+const SUB_PATH = '/some/sub-path';
+const VIEWPORT = { width: 1440, height: 900 };
 
 export interface VisitOptions extends BrowserContextOptions {
   /** False hides WebGPU from the page, as in a browser without it. */
@@ -17,42 +22,49 @@ export interface VisitOptions extends BrowserContextOptions {
   prepare?: (context: BrowserContext) => Promise<unknown>;
 }
 
+type OpenOptions = Pick<VisitOptions, 'webgpu' | 'viewport' | 'colorScheme'>;
+
 /** The shell is the same engine without the browser's own windows, which each visit would pay for. */
 export const launchChromium = () =>
   chromium.launch({ executablePath: findOnPath(['chromium-headless-shell']) ?? findChromium(), args: FLAGS });
 
 /** Call once at the top of a test file. Gives the page's address. */
 export function servePage() {
-  let server: PreviewServer;
+  let server: Server;
   beforeAll(async () => {
     if (!existsSync(join(PAGE_FOLDER, 'index.html'))) throw new Error(`No page in ${PAGE_FOLDER}: run npm run build`);
-    server = await preview({
-      configFile: false,
-      appType: 'mpa',
-      base: '/some/sub-path/',
-      build: { outDir: PAGE_FOLDER },
-      preview: { host: '127.0.0.1', port: 0 },
-    });
+    const serve = sirv(PAGE_FOLDER, { etag: true });
+    server = createServer((request, response) => {
+      if (!request.url!.startsWith(`${SUB_PATH}/`)) return response.writeHead(404).end();
+      request.url = request.url!.slice(SUB_PATH.length);
+      serve(request, response);
+    }).listen(0, '127.0.0.1');
+    await once(server, 'listening');
   });
-  afterAll(() => server?.close());
-  return () => server.resolvedUrls!.local[0];
+  afterAll(() => void server?.close().closeAllConnections());
+  return () => `http://127.0.0.1:${(server.address() as AddressInfo).port}${SUB_PATH}/`;
 }
 
 /**
  * Call once at the top of a test file. A test fails if a page throws, breaks its Content-Security-Policy or asks
- * another origin for anything. Each test's pages are closed after it.
+ * another origin for anything. The pages that a test has visited are closed after it.
  */
 export function setUpBrowser() {
   let browser: Browser;
   const faults: string[] = [];
   const url = servePage();
+  /** The tabs of `open`, with WebGPU and without. */
+  const tabs = new Map<boolean, Page>();
 
   beforeAll(async () => {
     browser = await launchChromium();
   });
 
-  afterEach(async () => {
-    await Promise.all(browser.contexts().map((context) => context.close()));
+  afterEach(async ({ task }) => {
+    // A test that failed may have left its tab in any state.
+    if (task.result?.state === 'fail') tabs.clear();
+    const kept = [...tabs.values()].map((tab) => tab.context());
+    await Promise.all(browser.contexts().map((context) => kept.includes(context) || context.close()));
     expect(faults.splice(0)).toEqual([]);
   });
 
@@ -63,7 +75,7 @@ export function setUpBrowser() {
   /** Opens the page in a new context, as a first-time visitor. `link` is a fragment or a whole URL. */
   async function visit(link = '', { webgpu = true, prepare, ...options }: VisitOptions = {}): Promise<Page> {
     const context = await browser.newContext({
-      viewport: { width: 1440, height: 900 },
+      viewport: VIEWPORT,
       permissions: ['clipboard-read', 'clipboard-write'],
       ...options,
     });
@@ -90,8 +102,46 @@ export function setUpBrowser() {
     return page;
   }
 
-  return { visit, url };
+  /**
+   * Follows a link in a tab that the file's tests share, since loading the page takes longer than most of them. It is
+   * for a test that needs no first visit, and changes no setting, worker or storage that a later one would notice.
+   */
+  async function open(link: string, options: OpenOptions = {}): Promise<Page> {
+    const { webgpu = true, viewport = VIEWPORT, colorScheme = 'light' } = options;
+    const tab = tabs.get(webgpu);
+    if (!tab) return tabs.set(webgpu, await visit(link, options)).get(webgpu)!;
+    await tab.keyboard.press('Escape');
+    await tab.mouse.move(0, 0);
+    await tab.setViewportSize(viewport);
+    await tab.emulateMedia({ colorScheme, reducedMotion: 'no-preference' });
+    await tab.evaluate(() =>
+      document.querySelectorAll<HTMLElement>('.notice [aria-label="Dismiss"]').forEach((dismiss) => dismiss.click()),
+    );
+    await followLink(tab, link);
+    // On a first visit too, the pad has been read before the editor is there to change it.
+    await tab.waitForFunction(
+      () =>
+        document.querySelector('[data-run-state]:not([data-run-state="idle"])') ||
+        document.querySelector('.problems')?.textContent.includes('press Run'),
+    );
+    return tab;
+  }
+
+  return { visit, open, url };
 }
+
+/** Returns when the page shows the link's pad, in place of the one that it had. */
+export const followLink = (page: Page, link: string) =>
+  page.evaluate(
+    (hash) =>
+      new Promise((resolve) => {
+        addEventListener('hashchange', () => requestAnimationFrame(() => setTimeout(resolve)), { once: true });
+        // The address may hold this link already.
+        history.replaceState(history.state, '', location.pathname);
+        location.hash = hash;
+      }),
+    link.slice(link.indexOf('#')),
+  );
 
 /** Waits until the pad as it now stands has been run on both engines. */
 export async function runFinished(page: Page) {
