@@ -29,13 +29,11 @@ fn cl_reduce_large(x: f32) -> cl_angle {
   return cl_angle(i32(quarters), select(cl_nan(), rest, cl_isfinite(x)));
 }
 
-// Reduces |x| radians. Below 4096, pi / 2 is subtracted in parts so short that their multiples are exact.
+// Reduces |x| radians below 4096. pi / 2 is subtracted in parts so short that their multiples are exact.
 fn cl_reduce(x: f32) -> cl_angle {
   let k = round(abs(x) * 0.63661975);
   let rest = cl_opaque(cl_opaque(abs(x) - k * 1.57080078125) + k * 4.453584551811218e-6);
-  var angle = cl_angle(cl_low_bits(k), cl_opaque(rest + k * 8.706138032721356e-10) - k * 6.223372e-14);
-  if (abs(x) >= 4096.0) { angle = cl_reduce_large(x); }
-  return angle;
+  return cl_angle(cl_low_bits(k), cl_opaque(rest + k * 8.706138032721356e-10) - k * 6.223372e-14);
 }
 
 // Reduces |x| half turns.
@@ -54,19 +52,27 @@ fn cl_sine(angle: cl_angle, extra: i32) -> f32 {
   return cl_flip_sign(select(sine, cosine, (quarters & 1) == 1), bitcast<f32>(quarters << 30u));
 }
 
+// The same for |x| radians. The branch comes last, so that a driver can share the rest between sin and cos.
+fn cl_sine_of_radians(x: f32, extra: i32) -> f32 {
+  var sine = cl_sine(cl_reduce(x), extra);
+  if (abs(x) >= 4096.0) { sine = cl_sine(cl_reduce_large(x), extra); }
+  return sine;
+}
+
 // The sine of x.
 fn cl_sin(x: f32) -> f32 {
-  return cl_flip_sign(cl_sine(cl_reduce(x), 0), x);
+  return cl_flip_sign(cl_sine_of_radians(x, 0), x);
 }
 
 // The cosine of x.
 fn cl_cos(x: f32) -> f32 {
-  return cl_sine(cl_reduce(x), 1);
+  return cl_sine_of_radians(x, 1);
 }
 
 // The tangent of x.
 fn cl_tan(x: f32) -> f32 {
-  let angle = cl_reduce(x);
+  var angle = cl_reduce(x);
+  if (abs(x) >= 4096.0) { angle = cl_reduce_large(x); }
   let z = angle.rest * angle.rest;
   let tail = 0.024486259 + z * (0.003029142 + z * 0.009439631);
   let value = angle.rest + angle.rest * z * (0.3333315 + z * (0.13338988 + z * (0.05339566 + z * tail)));
