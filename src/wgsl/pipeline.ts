@@ -1,6 +1,6 @@
 /** The passes, in order. docs/wgsl.md has the same list. */
 import { optimise } from '../ir/passes';
-import type { FunctionDefinition, Variable } from '../ir/tree';
+import type { Expression, FunctionDefinition, Place, Variable } from '../ir/tree';
 import { validateKernel } from '../ir/validate';
 import { keepOrders } from './atomics/ordering';
 import { lowerWideAtomics } from './atomics/wide';
@@ -49,9 +49,11 @@ const unrolls = ({ unrolling }: Lowering): boolean => unrolling > 0;
 
 function simplifyFully(
   kernel: FunctionDefinition,
-  { isTuned, isMemory, unrolling }: Pick<Lowering, 'isTuned' | 'isMemory' | 'unrolling'>,
+  { isTuned, isMemory, memory, unrolling }: Pick<Lowering, 'isTuned' | 'isMemory' | 'memory' | 'unrolling'>,
 ): FunctionDefinition {
-  return simplify(kernel, { propagates: (variable) => isTuned && !isMemory(variable), unrolling });
+  if (!isTuned) return simplify(kernel);
+  const constantAt = (place: Place): Expression | undefined => memory.constantAt(place);
+  return simplify(kernel, { propagates: (variable) => !isMemory(variable), constantAt, unrolling });
 }
 
 const PASSES: Pass[] = [

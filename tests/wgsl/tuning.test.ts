@@ -186,6 +186,29 @@ test('structs are moved by the vector, unless a store would touch padding or a n
   );
 });
 
+test.each([
+  ['48', () => 48],
+  ['45', () => 45],
+  ['in[0] * 45 + 7 * get_group_id(0)', (group) => 45 + 7 * group],
+])('neighbours take a loop over %s shorts together, and then each its rest', async (bound, boundOf) => {
+  const buffers = { in: ints(1, '1'), out: { type: 'short', count: 128, init: '-1' } };
+  const source = `kernel void k(global const int *in, global short *out) {
+    int n = ${bound}, turns = 0;
+    for (int i = get_local_id(0); i < n; i += 8) out[64 * get_group_id(0) + i] = i + 100 * turns++;
+  }`;
+  const expected = range(128, (at) => (at % 64 < boundOf(at >> 6) ? (at % 64) + 100 * ((at % 64) >> 3) : -1));
+  const tuning = { ...USUAL_TUNING, coarsening: 2 };
+  const { values, shaders } = await runKernel(source, 'gpu', {
+    buffers,
+    global: [16],
+    local: [8],
+    tuned: true,
+    tuning,
+  });
+  expect(values.out).toEqual(expected);
+  expect(shaders[0].wgsl).toContain('cl_store_short2_in_out');
+});
+
 test('structs of bytes and shorts are stored by the word, and their padding keeps its bytes', async () => {
   const bytes = (init) => ({ type: 'uchar', count: 96, init });
   const run = (count) => ({ buffers: { in: bytes('i + 100'), out: bytes('7') }, global: [count], local: [4] });
@@ -200,6 +223,30 @@ test('structs of bytes and shorts are stored by the word, and their padding keep
   await expectTuned(pixel, run(32), expected);
   const { values, shaders } = await runKernel(pixel, 'gpu', { ...run(32), tuned: true, tuning });
   expect([values.out, shaders[0].wgsl.includes('atomic')]).toEqual([expected, false]);
+});
+
+test('a table is read when compiling, where the index is known', async () => {
+  const wgsl = await expectTuned(
+    `typedef struct { char tag; short pair[2]; long big; } Entry;
+    constant int order[4] = { 2, 0, 3 };
+    constant Entry entries[2] = { { -3, { 10, 20 }, 1L << 40 }, { 4, { -30, 40 }, 7 } };
+    constant float2 weights[2][2] = { { (float2)(1, 2), (float2)(3, 4) }, { (float2)(5, 6), (float2)(7, 8) } };
+    constant uint nans[2] = { 0x7fc00001, 0x3f800000 };
+    int at(constant int *table, int i) { int sum = 0; for (int j = 0; j <= i; j++) sum += table[j]; return sum; }
+    kernel void k(global int *out) {
+      int id = get_global_id(0), v[4] = { id, 2 * id, 3 * id, 4 * id };
+      for (int i = 0; i < 4; i++) out[10 * id + i] = v[order[i]];
+      out[10 * id + 4] = entries[0].tag + entries[1].pair[0] + (entries[0].big >> 38);
+      out[10 * id + 5] = weights[1][0].y;
+      out[10 * id + 6] = at(order + 1, 2);
+      out[10 * id + 7] = as_int(((constant float *)nans)[0]);
+      out[10 * id + 8] = ((constant uchar *)nans)[7];
+      out[10 * id + 9] = entries[id % 2].pair[1];
+    }`,
+    { buffers: { out: ints(40) }, global: [4], local: [2] },
+    range(4, (id) => [3 * id, id, 4 * id, id, -29, 6, 3, 0x7fc00001, 0x3f, id % 2 ? 40 : 20]).flat(),
+  );
+  expect(wgsl).not.toMatch(/order\[|weights\[/);
 });
 
 test('fmin, fmax and clamp give the operand that is not NaN', async () => {

@@ -18,7 +18,7 @@ import type { Coarsening } from '../shader';
 import { costOf } from '../tuning/cost';
 import { mayWaitForOthers } from '../tuning/partialUnrolling';
 import { repeatableBody } from '../tuning/turns';
-import { Differences, isInBuffer } from './differences';
+import { Differences, isInBuffer, storesPartWord } from './differences';
 import { inlineAll, Renaming } from './inline';
 import { Interleaver } from './interleave';
 import { mergeLastStores } from './lastStores';
@@ -36,17 +36,19 @@ function needsOwnInvocation(node: Statement): boolean {
 
 /**
  * Neighbours in x, if that makes words of bytes. Otherwise they lie far apart, so that the invocations that run
- * together reach memory in the pattern that the kernel's author gave them.
+ * together reach memory in the pattern that the kernel's author gave them. In local memory that counts for more than
+ * joined loads.
  */
 function layOut(
   body: Statement[],
-  { localSize }: Launch,
+  { localSize, kernel }: Launch,
   items: number,
 ): Pick<Coarsening, 'dimension' | 'stride'> | undefined {
   let hasBytes = false;
   visit(body, {
     place: (place) => (hasBytes ||= place.kind === 'deref' && isInBuffer(place) && sizeOf(place.type) % 4 !== 0),
   });
+  if (usesLocalMemory(kernel)) hasBytes = someStatement(body, storesPartWord);
   if (hasBytes && localSize[0] % items === 0) return { dimension: 0, stride: 1 };
   const dimension = localSize.findLastIndex((size) => size % items === 0);
   return dimension < 0 ? undefined : { dimension, stride: localSize[dimension] / items };

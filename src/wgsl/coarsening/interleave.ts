@@ -2,6 +2,7 @@
  * Writes a body for several work-items, statement by statement. Only barriers order work-items, so any such order is
  * legal. Expressions are pure and never trap, so one that is masked out may still compute them.
  */
+import { jumpsOutOf } from '../../ir/analysis/jumps';
 import { assignedBy } from '../../ir/analysis/variables';
 import { declare, logical, not, read, temporary, when } from '../../ir/build';
 import type { Expression, Statement, StatementOf, Variable } from '../../ir/tree';
@@ -21,6 +22,14 @@ interface Mask {
 
 const joined = (operator: '&&' | '||', flags: Variable[]): Expression =>
   flags.map((flag) => read(flag)).reduce((left, right) => logical(operator, left, right));
+
+/** An innermost loop that stores bytes, and that only its condition ends. */
+const joinsWords = ({ form, test, body }: StatementOf<'loop'>): boolean =>
+  form !== 'do' &&
+  test.length === 0 &&
+  jumpsOutOf(body).size === 0 &&
+  someStatement(body, storesPartWord) &&
+  !someStatement(body, ({ kind }) => kind === 'loop');
 
 export class Interleaver {
   constructor(
@@ -44,7 +53,18 @@ export class Interleaver {
     if (bodiesOf(node).length === 0) return this.simple(node, mask);
     const way = this.differences.wayThrough(node);
     if (way === 'together') return [mapBodies(node, (body) => this.body(body, mask))];
+    if (node.kind === 'loop' && !mask && joinsWords(node)) return [this.whileAllGoOn(node)];
     return way === 'masked' ? this.masked(node as StatementOf<'if'>, mask) : guarded(this.copies(node), mask);
+  }
+
+  /** They take the turns that all of them have together, and then each takes its own rest. */
+  private whileAllGoOn(node: StatementOf<'loop'>): Statement {
+    const [init, body, step] = [node.init, node.body, node.step].map((part) => this.body(part));
+    const condition = this.items
+      .map(({ mapper }) => mapper.expression(node.condition))
+      .reduce((left, right) => logical('&&', left, right));
+    const together = { ...node, init: [], condition, body, step };
+    return { kind: 'block', body: [...init, together, ...this.copies({ ...node, init: [] })], span: node.span };
   }
 
   private copies(node: Statement): Statement[] {

@@ -1,8 +1,9 @@
 /** Removes pointers from a kernel, and says where everything that they led to now lives. */
 import { functionsOf } from '../../ir/analysis/calls';
+import { variableOf } from '../../ir/analysis/variables';
 import { constantBytes } from '../../ir/bytes';
 import { foldDeep } from '../../ir/fold';
-import type { ExpressionOf, FunctionDefinition, Variable } from '../../ir/tree';
+import type { Expression, ExpressionOf, FunctionDefinition, Place, Variable } from '../../ir/tree';
 import { arrayShape, sizeOf } from '../../ir/types';
 import { someStatement } from '../../ir/walk';
 import { isWideAtomic } from '../atomics/wide';
@@ -14,6 +15,7 @@ import { PointsTo, type Instance } from './pointsTo';
 import { PRIVATE_BYTES } from './privateBudget';
 import type { Root, Roots } from './roots';
 import { chooseStorages, type Storage } from './storage';
+import { valueInTable } from './tables';
 import { surveyUsage } from './usage';
 
 /** Whether a binding must be kept for the status buffer. */
@@ -28,6 +30,7 @@ export class Memory {
   /** Those that the kernel accesses. */
   readonly storages: Storage[];
   private readonly byVariable = new Map<Variable, Storage>();
+  private readonly tables = new Map<Root, Uint8Array>();
   private showsAddresses = false;
   private readonly context: LoweringContext;
 
@@ -84,6 +87,12 @@ export class Memory {
     return variable.space === 'constant' && !this.storageOf(variable)?.isWritten;
   }
 
+  /** What a load gives, if the place is a known one in a `__constant` table. */
+  constantAt(place: Place): Expression | undefined {
+    const storage = this.storageOf(variableOf(place)!);
+    return storage && valueInTable(place, storage, (root) => this.bytesOf(root));
+  }
+
   slotOf({ bases, variable: { type }, isWritten: writable }: Storage): Slot {
     const contents = [...bases].flatMap(([root, offset]) =>
       root.within ? [] : { source: root.argument ?? this.bytesOf(root)!, offset },
@@ -99,12 +108,13 @@ export class Memory {
     return this.roots.all().flatMap((root) => (root.isBuffer && isFixed(root) ? root.argument! : []));
   }
 
-  private bytesOf({ initial }: Root): Uint8Array | undefined {
-    if (!initial) return undefined;
-    const lowering = new PointerLowering(this.context, this.context.pointsTo.entry);
-    return constantBytes(
-      initial,
-      (pointer) => Number((foldDeep(lowering.stored(pointer)) as ExpressionOf<'constant'>).value) >>> 0,
-    );
+  private bytesOf(root: Root): Uint8Array | undefined {
+    if (root.initial && !this.tables.has(root)) {
+      const lowering = new PointerLowering(this.context, this.context.pointsTo.entry);
+      const encode = (pointer: Expression): number =>
+        Number((foldDeep(lowering.stored(pointer)) as ExpressionOf<'constant'>).value) >>> 0;
+      this.tables.set(root, constantBytes(root.initial, encode));
+    }
+    return this.tables.get(root);
   }
 }

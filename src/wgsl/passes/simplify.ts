@@ -7,7 +7,7 @@ import { addressedIn, assignedBy, assignedIn } from '../../ir/analysis/variables
 import { load } from '../../ir/build';
 import { fold } from '../../ir/fold';
 import { bottomUp, mapFunctions } from '../../ir/rewrite';
-import type { Expression, FunctionDefinition, Statement, StatementOf, Variable } from '../../ir/tree';
+import type { Expression, FunctionDefinition, Place, Statement, StatementOf, Variable } from '../../ir/tree';
 import { isFloating, sizeOf } from '../../ir/types';
 import { bodiesOf, mapBodies, mapOperands, type Mapper } from '../../ir/walk';
 import { costOf, gainsFromConstants, unrollingBudget } from '../tuning/cost';
@@ -17,6 +17,8 @@ import { arithmetic, breakable } from './nodes';
 export interface SimplifyOptions {
   /** Which variables only their own name can change. Their constant values are propagated. */
   propagates?: (variable: Variable) => boolean;
+  /** What a place in memory is known to hold. */
+  constantAt?: (place: Place) => Expression | undefined;
   /** Scales how far a loop may grow. */
   unrolling?: number;
 }
@@ -46,6 +48,9 @@ export function simplify(kernel: FunctionDefinition, options: SimplifyOptions = 
 function scoped(body: Statement[], { span }: Statement): Statement[] {
   return body.some((statement) => statement.kind === 'declare') ? [{ kind: 'block', body, span }] : body;
 }
+
+const isBlock = ({ cases: [only, other] }: StatementOf<'switch'>): boolean =>
+  only?.isDefault && !other && !jumpsOutOf(only.body).has('break');
 
 class Simplifier {
   private known = new Map<Variable, Expression>();
@@ -84,6 +89,7 @@ class Simplifier {
       // `*&x` needs no pointer, unless a cast lies between.
       if (node.place.pointer.place.type === node.type) return load(node.place.pointer.place);
     }
+    if (node.kind === 'load') return this.shared.constantAt?.(node.place) ?? node;
     if (node.kind === 'binary' && node.type.kind === 'scalar' && !isFloating(node.type) && sizeOf(node.type) === 4) {
       return arithmetic(node.operator, node.operands[0], node.operands[1]);
     }
@@ -102,11 +108,11 @@ class Simplifier {
       case 'if':
         if (statement.condition.kind !== 'constant') return this.branches(statement);
         return scoped(this.body(statement.condition.value ? statement.ifTrue : statement.ifFalse), statement);
-      case 'switch': {
-        const [only, other] = statement.cases;
-        const isBlock = only?.isDefault && !other && !jumpsOutOf(only.body).has('break');
-        return isBlock ? scoped(this.body(only.body), statement) : this.branches(statement);
-      }
+      case 'switch':
+        if (isBlock(statement)) return scoped(this.body(statement.cases[0].body), statement);
+        return this.branches(statement).flatMap((node) =>
+          node.kind === 'switch' && isBlock(node) ? scoped(node.cases[0].body, node) : node,
+        );
       case 'call':
         if (statement.result) this.learn(statement.result, undefined);
         return [{ ...statement, callee: this.specialised(statement) }];

@@ -62,34 +62,31 @@ export class Sums {
     if (variable) this.held.set(variable, isWhole ? this.ofWhole(node.value) : this.unknown());
   }
 
-  /** At a loop: the variables whose two low bits are known and the same whenever its body begins, with those bits. */
-  alignedThrough({ init, test, body, step }: StatementOf<'loop'>): Map<Variable, number> {
-    const aligned = new Map<Variable, number>();
-    if (test.length > 0 || jumpsOutOf(body).has('continue')) return aligned;
+  /** At a loop: what the variables that move in even steps hold whenever its body begins. */
+  atHeadOf({ init, test, body, step }: StatementOf<'loop'>): Map<Variable, Sum> {
+    const atHead = new Map<Variable, Sum>();
+    if (test.length > 0 || jumpsOutOf(body).has('continue')) return atHead;
     const ahead = new Sums(this.isVolatile, new Map(this.held), this.spelled, this.unknowns);
     ahead.passAll(init);
-    const changed = assignedIn([...body, ...step]);
-    for (const variable of changed) {
-      const start = ahead.held.get(variable);
-      if (start && isAligned(start) && isWord(variable)) aligned.set(variable, start.constant & 3);
+    const starts = new Map(ahead.held);
+    const before = new Map([...assignedIn([...body, ...step])].map((variable) => [variable, this.unknown()]));
+    ahead.assume(before);
+    ahead.passAll([...body, ...step]);
+    const turns = this.unknown();
+    for (const [variable, value] of before) {
+      const [start, end] = [starts.get(variable), ahead.held.get(variable)];
+      if (!start || !end || !isWord(variable)) continue;
+      const change = added(end, scaled(value, -1));
+      if (change.terms.every(([, factor]) => factor === 0))
+        atHead.set(variable, added(start, scaled(turns, change.constant)));
+      else if (isAligned(change) && change.constant % 4 === 0)
+        atHead.set(variable, added(start, scaled(this.unknown(), 4)));
     }
-    // Each is supposed to keep its bits, and then shown to. Those that fail may have held others up.
-    for (let size; size !== aligned.size;) {
-      size = aligned.size;
-      const turn = new Sums(this.isVolatile, new Map(ahead.held), this.spelled, this.unknowns);
-      turn.forget(changed);
-      turn.assume(aligned);
-      turn.passAll([...body, ...step]);
-      for (const [variable, bits] of aligned) {
-        const end = turn.held.get(variable);
-        if (!end || !isAligned(end) || (end.constant & 3) !== bits) aligned.delete(variable);
-      }
-    }
-    return aligned;
+    return atHead;
   }
 
-  assume(aligned: Map<Variable, number>): void {
-    aligned.forEach((bits, variable) => this.held.set(variable, { ...scaled(this.unknown(), 4), constant: bits }));
+  assume(values: Map<Variable, Sum>): void {
+    values.forEach((value, variable) => this.held.set(variable, value));
   }
 
   private passAll(body: Statement[]): void {

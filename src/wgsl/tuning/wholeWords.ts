@@ -105,10 +105,11 @@ class WordJoiner {
     }
     const kept = this.runsPast(node);
     const changed = assignedIn([node]);
-    const aligned = node.kind === 'loop' ? this.sums.alignedThrough(node) : undefined;
+    const atHead = node.kind === 'loop' ? this.sums.atHeadOf(node) : undefined;
+    let arms = 0;
     const mapped = mapBodies(node, (body) => {
-      this.sums.forget(changed);
-      if (node.kind === 'loop' && body === node.body) this.sums.assume(aligned!);
+      if (atHead || arms++ > 0) this.sums.forget(changed);
+      if (node.kind === 'loop' && body === node.body) this.sums.assume(atHead!);
       this.runs = [];
       return this.body(body);
     });
