@@ -20,6 +20,8 @@ const ROUNDS = 3;
 export const RUNS_IN_TRIAL = ROUNDS * Object.values(TUNING_CHOICES).flat().length;
 /** A later entrant must take less than this share of an earlier one's time, so that noise seldom decides. */
 const MARGIN = 0.98;
+/** A driver can take minutes to build a form. The run goes on without it. */
+const LONGEST_BUILD_MS = 10_000;
 
 /** A form that WebGPU refuses, or has no memory to try, is left out. */
 function unlessRefused(error: unknown): undefined {
@@ -60,7 +62,12 @@ export async function fastestForm(
   const saved = writtenBy([plain.dispatch]);
   const tried = new Set<string>();
   const enter = async (form: Tuning): Promise<Entrant[]> => {
-    const dispatch = await dispatchOf(form).catch(unlessRefused);
+    let timer: ReturnType<typeof setTimeout>;
+    const tooLate = new Promise<undefined>(
+      (resolve) => (timer = setTimeout(() => resolve(undefined), LONGEST_BUILD_MS)),
+    );
+    const built = dispatchOf(form).catch(unlessRefused);
+    const dispatch = await Promise.race([built, tooLate]).finally(() => clearTimeout(timer));
     if (!dispatch || tried.has(dispatch.shader.wgsl)) return [];
     tried.add(dispatch.shader.wgsl);
     return [...writtenBy([dispatch])].every((object) => saved.has(object)) ? [{ form, dispatch }] : [];

@@ -144,13 +144,23 @@ test('light launches run plain WGSL, heavy ones tuned, and either can be forced'
   expect(outcomes.map(({ shaders }) => shaders![0].tuned)).toEqual([false, true, true, false]);
 });
 
-test('a trial of the forms leaves no trace in memory or in the output', async () => {
+test.each([
+  ['leaves no trace in memory or in the output', false],
+  ['goes on without a form that the driver never finishes', true],
+])('a trial of the forms %s', async (_, hangs) => {
   const { gpu, devices } = await watchedEngine();
   // Only hardware holds trials, and only of a launch that is quick there.
   gpu.description.isSoftware = false;
   const pace = vi.spyOn(Pace.prototype, 'likelyMs').mockReturnValue(0.1);
   onTestFinished(() => pace.mockRestore());
+  const build = devices[0].createComputePipelineAsync.bind(devices[0]);
   const built = vi.spyOn(devices[0], 'createComputePipelineAsync');
+  if (hangs) {
+    built.mockImplementationOnce(build).mockImplementation(() => new Promise(() => {}));
+    const wait = setTimeout;
+    const timers = vi.spyOn(globalThis, 'setTimeout').mockImplementation((work, ms) => wait(work, ms! / 1000));
+    onTestFinished(() => timers.mockRestore());
+  }
   const source = `kernel void k(global int *sums, int n) {
     int id = get_global_id(0);
     if (sums[id] < 0) for (int i = 0; i < n; i++) sums[id] ^= i;
