@@ -6,8 +6,8 @@ import { benchPads, geometricMean, measureRow, printHeadings, printRow, requireC
 import { agreement, execute, runNative } from './native';
 
 const RUNS = 5;
-/** Oclgrind 21.10 crashes on these with `--uninitialized`. */
-const RACES_ONLY = ['nbody'];
+/** Oclgrind 21.10 crashes on these, or finds what is not there, with `--uninitialized`. */
+const RACES_ONLY = ['nbody', 'asian_paths', 'bilateral', 'block_motion', 'skin_mesh'];
 /** Oclgrind 21.10 clamps only the first component of a vector to scalar bounds, so PoCL gives these results. */
 const CHECKED_ON_POCL = ['blur'];
 /** Oclgrind 21.10 gives up on the first and crashes on the second, so they stay out of the mean. */
