@@ -15,8 +15,9 @@ import type { Connection } from './connection';
 import { largestBuffer, localMemorySize } from './description';
 import { DeviceMemory, type Transfer } from './memory';
 import { Pace, TARGET_MS } from './pace';
-import { KernelShaders, type ChosenShader } from './shaders';
+import { KernelShaders, type Choice, type ChosenShader } from './shaders';
 import { fastestForm, RUNS_IN_TRIAL } from './trial';
+import { Verdict } from './verdict';
 import { checked } from './webgpu';
 
 export interface GpuOptions {
@@ -34,7 +35,7 @@ export interface GpuOptions {
   onProgress?: (fraction: number) => void;
 }
 
-interface Piece extends Dispatch {
+interface Piece extends Dispatch, Pick<Choice, 'onTimed'> {
   launch: Launch;
   pace: Pace;
   groups: number;
@@ -72,7 +73,7 @@ const sum = (amounts: number[]): number => amounts.reduce((total, amount) => tot
 
 export class GpuDevice extends DeferredDevice {
   readonly limits: DeviceLimits;
-  /** For each `Launch.site`, the first shader that ran, or the one that won a trial. */
+  /** For each `Launch.site`, the first shader that ran, or after a trial the last. */
   readonly shaders = new Map<number, ChosenShader & { kernel: string }>();
   private readonly memory: DeviceMemory;
   private readonly kernels = new WeakMap<FunctionDefinition, KernelState>();
@@ -207,7 +208,7 @@ export class GpuDevice extends DeferredDevice {
       if (tuning && tuning.coarsening > 1 && shader.size > LARGEST_COARSENED) return undefined;
       return this.dispatchOf(shader, launch, first, groups);
     }).finally(() => this.memory.dropTemporaries());
-    shaders.settle(winner ? tried.get(winner)! : [...tried.values()].at(-1)!, winner);
+    shaders.settle(new Verdict(winner ? tried.get(winner)! : [...tried.values()].at(-1)!, winner));
   }
 
   private async dispatchOf(shader: Shader, launch: Launch, first: number, count: number): Promise<Dispatch> {
@@ -222,17 +223,18 @@ export class GpuDevice extends DeferredDevice {
     const { shaders, pace } = this.stateOf(launch);
     const all = volume(groupCounts(launch));
     const groups = Math.min(all - first, pace.groupsAtOnce(launch, estimate));
-    const chosen = shaders.choose(launch, estimate.steps * this.repeats.get(launch)!, groups < all);
+    const { onTimed, ...chosen } = shaders.choose(launch, estimate.steps * this.repeats.get(launch)!, groups < all);
     const { shader } = chosen;
     if (description.isSoftware && shader.size > LARGEST_FOR_SOFTWARE && !this.options.buildsAnySize) {
       const message = `With its calls written out, \`${launch.kernel.name}\` has ${grouped(shader.size)} operations. This WebGPU driver runs on the CPU, and is given at most ${grouped(LARGEST_FOR_SOFTWARE)}.`;
       fail('limit', message, launch.kernel.span);
     }
-    if (!this.shaders.has(launch.site) || chosen.tuning)
+    const shown = this.shaders.get(launch.site);
+    if (!shown || shown.tuning || chosen.tuning)
       this.shaders.set(launch.site, { ...chosen, kernel: launch.kernel.name });
     return {
       ...(await this.dispatchOf(shader, launch, first, groups)),
-      ...{ launch, pace, groups },
+      ...{ launch, pace, groups, onTimed },
       steps: (estimate.steps * groups) / all,
       isBrief: estimate.isBounded && estimate.steps < BRIEF_STEPS,
       expectedMs: (pace.expectedMs(estimate) * groups) / all,
@@ -253,7 +255,10 @@ export class GpuDevice extends DeferredDevice {
     const times = reports.map(({ ms }, index) => ms || pieces[index].expectedMs * share);
     const stopped = reports.findIndex(({ diagnostics }) => hasErrors(diagnostics));
     if (stopped < 0 || !restore) {
-      pieces.forEach(({ pace, steps }, index) => pace.learn(steps, times[index]));
+      pieces.forEach(({ pace, steps, onTimed }, index) => {
+        pace.learn(steps, times[index]);
+        onTimed?.(times[index]);
+      });
       this.aloneFor--;
       return reports;
     }

@@ -4,12 +4,15 @@ import { estimateLaunch, type LaunchEstimate } from '../runtime/estimate';
 import { generateShader } from '../wgsl';
 import { fits } from '../wgsl/bind';
 import { LARGEST_FOR_SOFTWARE, type Shader, type ShaderOptions, type Tuning } from '../wgsl/shader';
+import type { Verdict } from './verdict';
 
 export interface ChosenShader {
   shader: Shader;
   tuned: boolean;
   tuning?: Tuning;
 }
+
+export type Choice = ChosenShader & { onTimed?: (ms: number) => void };
 
 /** Past this, tuning saves more than its pipeline costs, though that pipeline serves one launch only. */
 const STEPS_WORTH_TUNING = 1e8;
@@ -25,7 +28,7 @@ export class KernelShaders {
   private perItem?: { launch: Launch; plain?: Shader } & LaunchEstimate;
 
   /** What trials found. Each holds for the launches that its shader fits. */
-  private readonly verdicts: { shader: Shader; tuning?: Tuning }[] = [];
+  private readonly verdicts: Verdict[] = [];
 
   /** Where `options.tuned` is left out, only heavy launches are tuned, and with `measures` only once a trial says so. */
   constructor(
@@ -53,12 +56,11 @@ export class KernelShaders {
     return isWorthIt && !this.verdictOn(launch);
   }
 
-  /** `shader` is the winner, or else a tuned one that lost. Without a tuning, the plain form won. */
-  settle(shader: Shader, tuning: Tuning | undefined): void {
-    this.verdicts.push({ shader, tuning });
+  settle(verdict: Verdict): void {
+    this.verdicts.push(verdict);
   }
 
-  choose(launch: Launch, steps: number, sliceable: boolean): ChosenShader {
+  choose(launch: Launch, steps: number, sliceable: boolean): Choice {
     const chosen = this.measures ? this.measured(launch, sliceable) : this.unmeasured(launch, steps, sliceable);
     if (!chosen.tuned && this.perItem?.launch === launch) this.perItem.plain = chosen.shader;
     return chosen;
@@ -80,13 +82,15 @@ export class KernelShaders {
     );
   }
 
-  private verdictOn(launch: Launch): { tuning?: Tuning } | undefined {
+  private verdictOn(launch: Launch): Verdict | undefined {
     return this.verdicts.find(({ shader }) => fits(shader, launch));
   }
 
-  private measured(launch: Launch, sliceable: boolean): ChosenShader {
-    const tuning = this.verdictOn(launch)?.tuning;
-    return this.take(launch, sliceable, tuning !== undefined, tuning);
+  private measured(launch: Launch, sliceable: boolean): Choice {
+    const verdict = this.verdictOn(launch);
+    // Slices differ in their work, so their times cannot be compared.
+    const { tuning, onTimed } = verdict && !sliceable ? verdict.next() : { tuning: verdict?.tuning };
+    return { ...this.take(launch, sliceable, tuning !== undefined, tuning), onTimed };
   }
 
   private unmeasured(launch: Launch, steps: number, sliceable: boolean): ChosenShader {
