@@ -7,9 +7,9 @@ import { agreement, execute, runNative } from './native';
 
 const RUNS = 5;
 /** Oclgrind 21.10 crashes on these, or finds what is not there, with `--uninitialized`. */
-const RACES_ONLY = ['nbody', 'asian_paths', 'bilateral', 'block_motion', 'skin_mesh'];
-/** Oclgrind 21.10 clamps only the first component of a vector to scalar bounds, so PoCL gives these results. */
-const CHECKED_ON_POCL = ['blur'];
+const RACES_ONLY = ['nbody', 'asian_paths', 'bilateral', 'block_motion', 'skin_mesh', 'volume_render'];
+/** Oclgrind 21.10 applies a scalar bound of `clamp` or `min` to only the first component of a vector, so PoCL gives these results. */
+const CHECKED_ON_POCL = ['blur', 'volume_render'];
 /** Oclgrind 21.10 gives up on the first and crashes on the second, so they stay out of the mean. */
 const WITHOUT_OCLGRIND = ['register_product', 'grey'];
 const ONCE = { warmUp: 0, samples: 1 };
