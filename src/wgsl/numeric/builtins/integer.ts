@@ -61,7 +61,9 @@ function countBits(name: string, build: Composer, a: Operand, unused = 0): Opera
 }
 
 const clz: Emitter = (site) =>
-  bySize('clz', 32, (build, a) => countBits(site.library.use('cl_leading_zeros'), build, a, 32 - laneBits(a.type)))(site);
+  bySize('clz', 32, (build, a) => countBits(site.library.use('cl_leading_zeros'), build, a, 32 - laneBits(a.type)))(
+    site,
+  );
 
 function emitAbs(whole: Site): Code {
   const [value] = whole.operands;
