@@ -72,7 +72,9 @@ function keepViewThroughReload(): void {
 /** The address bar holds a link for just as long as the page shows that link's pad. */
 function followLinks(): void {
   let isOpeningLink = false;
-  addEventListener('hashchange', () => {
+  addEventListener('hashchange', ({ newURL }) => {
+    // The event comes a moment after the change, and a save that ends in between clears the link.
+    if (!location.hash && new URL(newURL).hash) history.replaceState(history.state, '', newURL);
     const link = readLink();
     isOpeningLink = true;
     if (link) openLink(link);

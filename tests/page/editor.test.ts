@@ -134,6 +134,17 @@ test('each classic mistake has a fix that one click applies and rechecks', async
   expect(await card(page, 'local-scope').locator('.card-actions button').count()).toBe(0);
 });
 
+test('a link opens though a save clears the address bar before the page hears of it', async () => {
+  const page = await site.open(FIRST_LINK, { webgpu: false });
+  const link = linkWithBody('out[i] = 4711;');
+  await page.evaluate((hash) => {
+    location.hash = hash;
+    history.replaceState(history.state, '', location.pathname);
+  }, link);
+  await eventually(() => sourceText(page)).toContain('4711');
+  expect(new URL(page.url()).hash).toBe(link);
+});
+
 test('a breakpoint moves with its line, and Run as I type needs no click', async () => {
   const page = await site.visit(linkWithBody('out[i] = 1;'), { webgpu: false });
   await sourceLines(page).locator('.view-line', { hasText: 'out[i]' }).click();
