@@ -88,6 +88,15 @@ testTwins({
     mend: ['&s.x', '(int *)&s'],
     faults: ['out-of-bounds 1 (warning)'],
   },
+  'a parameter that points to less than its struct': {
+    faulty: 'int pair[2] = {g, l}; out[g] = member((T *)pair, g == 70 ? 2 : 1);',
+    mend: ['? 2', '? 0'],
+    faults: ['out-of-bounds 1'],
+    run: {
+      before: `typedef struct { int a, b, c; } T;
+        int member(T *t, int which) { return which == 0 ? t->a : which == 1 ? t->b : t->c; }`,
+    },
+  },
   'a pointer to a variable of a function that has returned': {
     faulty: 'int y = 1; out[g] = *pick(&y, 1);',
     mend: ['&y, 1', '&y, 0'],

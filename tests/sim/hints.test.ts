@@ -51,6 +51,24 @@ test('a group that wastes part of a warp', async () => {
   expect(hintsOf(await runBody('out[g] = 1;', { global: [96], local: [96] }))).toEqual([]);
 });
 
+test('accesses that a jump passes over are not counted', async () => {
+  const { simulation } = await runBody(
+    `int a[2] = {0, 0};
+    for (int j = 0; j < 4; j++) {
+      a[0] += j;
+      if (j == 2) break;
+      a[1] += g & 1 ? a[0] : 1;
+    }
+    if (l >= 16) return;
+    out[g] = a[1];`,
+  );
+  expect(simulation!.counts.slice(1)).toMatchObject([
+    { line: 3, private: { reads: 384, writes: 384 } },
+    { line: 5, private: { reads: 256 + 128, writes: 256 } },
+    { line: 8, private: { reads: 32 }, global: { writes: 32 } },
+  ]);
+});
+
 test('each line has its counts', async () => {
   const { simulation } = await runBody(
     `local int s[256];

@@ -15,6 +15,17 @@ testTwins({
     mend: ['+ 3', '+ 2'],
     faults: ['uninitialized-read 2'],
   },
+  'a member that a function leaves unwritten for one late work-item': {
+    faulty: `P p = pass(find(g)); out[g] = 0;
+      if (p.x >= 0) out[g] = p.v;`,
+    mend: ['p.x >= 0', 'p.x > 100'],
+    faults: ['uninitialized-read 1'],
+    says: ['100', '`r.v`'],
+    run: {
+      before: `typedef struct { int x, spare, v; } P; P pass(P p) { return p; }
+        P find(int g) { P r; r.x = g < 100 ? -1 : g; if (g > 100) r.v = 1; return r; }`,
+    },
+  },
   'a member that is stored unwritten, and then read': {
     faulty: `global P *p = (global P *)data; P q; q.x = g; if (g < 64) p[g] = q;
       if (g < 64) out[g] = p[g].v;`,

@@ -128,7 +128,6 @@ export class BoundsChecker {
 
   /** As in C on any real device, an index that leaves its array still finds a cell of the struct around it. */
   strayIndex(region: Region, offset: number, site: Site, indices: number[]): number {
-    site.count++;
     const kind = kindOf(region, offset, site);
     if (kind === 'null') return this.stray(region, offset, site);
     this.report('outside', region, offset, site, this.machine.item, indices);
@@ -137,7 +136,6 @@ export class BoundsChecker {
   }
 
   strayPixel(region: Region, site: Site, pixel: number[]): void {
-    site.count++;
     this.report('outside', region, 0, site, this.machine.item, pixel);
     if (site.kind === 'write') this.unset.excuse(region);
   }

@@ -1,9 +1,9 @@
 /** Reads and writes for each line, by address space. */
 import type { Span } from '../../ir/diagnostic';
-import type { Launch } from '../../ir/launch';
 import type { Program } from '../../ir/tree';
 import type { AccessCounts, LineCounts } from '../../runtime/check';
 import type { CompiledKernel } from '../machine/kernel';
+import type { Machine } from '../machine/machine';
 import type { WarpProfile } from './warps';
 
 const FIELDS = { read: 'reads', write: 'writes', atomic: 'atomics' } as const;
@@ -16,15 +16,15 @@ export class LineCounter {
   private readonly bySpan = new WeakMap<Span, LineCounts>();
 
   /** Takes the counts that the kernel's sites have gathered. */
-  finishLaunch({ program }: Launch, { sites, barriers }: CompiledKernel, items: number): void {
+  finishLaunch({ launch: { program }, tables }: Machine, { sites, barriers }: CompiledKernel, items: number): void {
     const reached = new Set<LineCounts>();
     for (const site of sites) {
-      if (site.count === 0 || !site.statement) continue;
+      const count = tables.countOf(site);
+      if (count === 0 || !site.statement) continue;
       const line = this.lineAt(site.span, program);
-      line[site.space][FIELDS[site.kind]] += site.count;
-      line[site.space].bytes += site.count * site.size;
+      line[site.space][FIELDS[site.kind]] += count;
+      line[site.space].bytes += count * site.size;
       reached.add(line);
-      site.count = 0;
     }
     for (const barrier of barriers) {
       if (barrier.count === 0) continue;

@@ -42,7 +42,7 @@ export class Checks implements Monitor {
 
   constructor(protected readonly machine: Machine) {
     this.races = new RaceChecker(machine);
-    this.unset = new UnsetChecker(machine);
+    this.unset = new UnsetChecker(machine, this.races.logs);
     this.misuses = new Misuses(machine);
     this.bounds = new BoundsChecker(machine, this.unset);
     this.divergence = new DivergenceChecker(machine, this.races, this.unset);
@@ -59,7 +59,6 @@ export class Checks implements Monitor {
 
   private read(region: Region, offset: number, site: Site): number {
     if (!isAllowed(region, offset, site)) return this.refuse(region, offset, site);
-    site.count++;
     if (site.samplesLeft > 0) this.warps.record(site, region, offset);
     if (region.shadow !== undefined) this.readShared(region, offset, site);
     return region.base + offset;
@@ -68,7 +67,6 @@ export class Checks implements Monitor {
   protected write(region: Region, offset: number, site: Site): number {
     const shadow = region.shadow as Shadow | undefined;
     if (!isAllowed(region, offset, site) || shadow === undefined) return this.refuse(region, offset, site);
-    site.count++;
     if (site.samplesLeft > 0) this.warps.record(site, region, offset);
     if (region.access !== undefined) this.misuses.checkAccess(region, offset, site);
     this.races.write(region, shadow, region.origin + offset, site);
@@ -79,7 +77,6 @@ export class Checks implements Monitor {
   private atomic(region: Region, offset: number, site: Site, expected?: Scalar): number {
     const shadow = region.shadow as Shadow | undefined;
     if (!isAllowed(region, offset, site) || shadow === undefined) return this.refuse(region, offset, site);
-    site.count++;
     if (region.access !== undefined) this.misuses.checkAccess(region, offset, site);
     this.races.atomic(region, shadow, region.origin + offset, site, expected);
     this.permits.refresh();
@@ -88,7 +85,6 @@ export class Checks implements Monitor {
 
   private accessPrivate(region: Region, offset: number, site: Site): number {
     if (!isAllowed(region, offset, site)) return this.refuse(region, offset, site);
-    site.count++;
     const { frame, heap } = this.machine;
     if (region.lifeFlag !== undefined && heap.bytes[frame + region.lifeFlag] === 0)
       this.bounds.dangle(region, offset, site);
@@ -97,7 +93,6 @@ export class Checks implements Monitor {
 
   /** Where the cell was chosen by a tainted value, whatever else is wrong with the access only follows from that. */
   accessBlindly(region: Region, offset: number, site: Site, taint: number): number {
-    site.count++;
     this.unset.use(taint, 'index', site.span);
     if (site.kind !== 'read') this.unset.excuse(region);
     if (site.kind === 'read' || region.space === 'constant') return site.kind === 'read' ? ZEROS : SINK;
@@ -145,8 +140,8 @@ export class Checks implements Monitor {
     this.unset.write(address, size, taint, site, isPartial);
   }
 
-  copyTaints(to: number, toSite: Site, region: Region, from: number, fromSite: Site): void {
-    this.unset.copy(to, toSite, region, from, fromSite);
+  copyTaints(to: number, toSite: Site, region: Region, from: number, fromSite: Site, start = 0): void {
+    this.unset.copy(to, toSite, region, from, fromSite, start);
   }
 
   useTaint(taint: number, use: Use, span: Span): void {
@@ -239,8 +234,7 @@ export class Checks implements Monitor {
   finishLaunch(extent: 'whole' | 'sampled' | 'interrupted', items: number): void {
     this.unset.finishLaunch();
     this.sharing.finishLaunch(this.machine);
-    for (const site of this.kernel.sites) site.count += this.machine.tables.countOf(site);
-    this.counts.finishLaunch(this.machine.launch, this.kernel, items);
+    this.counts.finishLaunch(this.machine, this.kernel, items);
     if (extent !== 'whole') this.races.distrustWrittenBuffers(extent === 'sampled');
   }
 
@@ -249,7 +243,6 @@ export class Checks implements Monitor {
     if (isAllowed(whole, offset, site) && this.bounds.toleratesNeighbour(region, offset, site)) {
       return this.access(whole, offset, site);
     }
-    site.count++;
     return this.bounds.stray(region, offset, site);
   }
 

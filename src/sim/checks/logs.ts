@@ -1,19 +1,22 @@
-/** Finds room for access logs: beside the heap, where compiled code can keep them itself, or else in arrays of their own. */
+/** Finds room for the checkers' logs: beside the heap, where compiled code can keep them itself, or else in arrays of their own. */
 import type { Block, Blocks } from '../machine/blocks';
 import { outOfMemory } from '../machine/heap';
 import type { Machine } from '../machine/machine';
 
 export interface Log {
-  readonly cells: number;
-  tickets: Int32Array;
-  sites: Uint16Array;
+  readonly bytes: number;
+  /** Makes its views, at first and whenever the memory has grown. */
+  bind(buffer: ArrayBuffer, base: number): void;
 }
 
-const CELL_BYTES = 6;
+export class WordLog implements Log {
+  words = new Int32Array();
 
-function bind(log: Log, buffer: ArrayBuffer, base: number): void {
-  log.tickets = new Int32Array(buffer, base, log.cells);
-  log.sites = new Uint16Array(buffer, base + 4 * log.cells, log.cells);
+  constructor(readonly bytes: number) {}
+
+  bind(buffer: ArrayBuffer, base: number): void {
+    this.words = new Int32Array(buffer, base, this.bytes / 4);
+  }
 }
 
 export class LogStore {
@@ -26,20 +29,21 @@ export class LogStore {
     this.room = machine.heap.spare;
   }
 
+  /** The memory may grow, which empties every view of it that the caller holds. */
   add(log: Log): void {
     const { heap, observation } = this.machine;
-    const [size, before] = [CELL_BYTES * log.cells, heap.memory.buffer];
+    const [size, before] = [log.bytes, heap.memory.buffer];
     // An observer holds views of the memory, so it must not grow.
     const block = observation ? undefined : heap.takeSpare(size);
     const { buffer } = heap.memory;
     this.hasChanged = true;
-    if (buffer !== before) this.blocks.forEach(({ base }, other) => bind(other, buffer, base));
+    if (buffer !== before) this.blocks.forEach(({ base }, other) => other.bind(buffer, base));
     if (block) {
       this.blocks.set(log, block);
-      return bind(log, buffer, block.base);
+      return log.bind(buffer, block.base);
     }
     try {
-      bind(log, new ArrayBuffer(size), 0);
+      log.bind(new ArrayBuffer(size), 0);
     } catch {
       outOfMemory(size);
     }
@@ -52,8 +56,9 @@ export class LogStore {
     this.hasChanged = true;
   }
 
-  isBesideHeap(log: Log): boolean {
-    return this.blocks.has(log);
+  /** 0 if compiled code cannot reach it. */
+  addressOf(log: Log): number {
+    return this.blocks.get(log)?.base ?? 0;
   }
 
   /** Whether the heap has grown over the logs since this was last asked. That happens only between launches. */

@@ -85,6 +85,6 @@ export class Permits {
     tables.set(at + LOG.sites, log?.sites.byteOffset ?? 0);
     tables.set(at + LOG.secondTickets, log?.second?.tickets.byteOffset ?? 0);
     tables.set(at + LOG.secondSites, log?.second?.sites.byteOffset ?? 0);
-    return !log || (logs.isBesideHeap(log) && (!log.second || logs.isBesideHeap(log.second)));
+    return !log || (logs.addressOf(log) > 0 && (!log.second || logs.addressOf(log.second) > 0));
   }
 }

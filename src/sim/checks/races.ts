@@ -45,7 +45,7 @@ const NO_LOGS: AccessLog[] = [];
 
 export class RaceChecker {
   /** A write over another work-item's write, until the new value is there to compare. */
-  private overwrite: (Clash & { address: number }) | null = null;
+  private overwrite: Clash | null = null;
   /** Where it is present, it judges all but async copies: tickets know only of barriers. */
   ordered: OrderedAccesses | undefined = undefined;
   /** Set for the rest of a group whose races would only follow from a fault. */
@@ -59,6 +59,7 @@ export class RaceChecker {
   private written: Region[] = [];
   private watched: Region[] = [];
   private sites: Site[] = [];
+  private overwrittenAt = 0;
   private overwritten = new Uint8Array(128);
   readonly local = new Clock(false, () => this.localShadows.forEach((shadow) => shadow.forget()));
   readonly global = new Clock(true, () => this.watched.forEach((region) => shadowOf(region)!.forget()));
@@ -239,7 +240,7 @@ export class RaceChecker {
     const { overwrite, overwritten } = this;
     if (overwrite === null) return;
     const { bytes, unset } = this.machine.heap;
-    const { address, site } = overwrite;
+    const [{ site }, address] = [overwrite, this.overwrittenAt];
     let isSame = true;
     for (let at = 0; at < site.size; at++) isSame &&= overwritten[at] === bytes[address + at];
     this.overwrite = null;
@@ -264,7 +265,8 @@ export class RaceChecker {
   }
 
   private earlierIn({ tickets, sites }: AccessLog, cell: number, clock: Clock): Race['earlier'] {
-    return { site: this.sites[sites[cell]], ...clock.ownerOf(tickets[cell]) };
+    const { group, item } = clock.ownerOf(tickets[cell]);
+    return { site: this.sites[sites[cell]], group, item };
   }
 
   /** Whether tickets decide about this earlier access. */
@@ -278,7 +280,8 @@ export class RaceChecker {
     const address = region.base - region.origin + offset;
     if (site.size > this.overwritten.length) this.overwritten = new Uint8Array(site.size);
     for (let at = 0; at < site.size; at++) this.overwritten[at] = bytes[address + at];
-    this.overwrite = { ...clash, address };
+    this.overwrite = clash;
+    this.overwrittenAt = address;
     this.machine.isWriteWatched = true;
   }
 

@@ -1,12 +1,12 @@
 /** Who has touched each cell of a region. A cell is as wide as the narrowest access so far, so races are exact by byte. */
 import type { Region } from '../machine/region';
 import type { Clock } from './clock';
-import type { LogStore } from './logs';
+import type { Log, LogStore } from './logs';
 
 const WIDEST_CELL_SHIFT = 4;
 
 /** For each cell, the first access of one kind that may still race, and the first by another work-item. */
-export class AccessLog {
+export class AccessLog implements Log {
   /** Views, which the `LogStore` replaces when its memory grows. */
   tickets = new Int32Array();
   sites = new Uint16Array();
@@ -18,6 +18,15 @@ export class AccessLog {
     private readonly store: LogStore,
   ) {
     store.add(this);
+  }
+
+  get bytes(): number {
+    return 6 * this.cells;
+  }
+
+  bind(buffer: ArrayBuffer, base: number): void {
+    this.tickets = new Int32Array(buffer, base, this.cells);
+    this.sites = new Uint16Array(buffer, base + 4 * this.cells, this.cells);
   }
 
   /** An access by an earlier group is kept, since it races with all that a later one would. */

@@ -13,8 +13,9 @@ import type { Machine } from '../machine/machine';
 import { FAULTED, UNKNOWN, type Use } from '../machine/monitor';
 import { isPadding, valueMask } from '../machine/padding';
 import { createRegion, identityOf, wholeOf, type Identity, type Region } from '../machine/region';
-import { SCRATCH_SIZE } from '../machine/registers';
+import { SCRATCH_SIZE, UNSET_READ_STEPS } from '../machine/registers';
 import type { Site } from '../machine/sites';
+import type { LogStore } from './logs';
 import { shadowOf } from './shadow';
 import { UnsetReads, type UnsetRead } from './unsetReads';
 
@@ -30,9 +31,6 @@ export interface UnsetFinding {
 
 /** Ends a group whose path depends on what the groups left out would have written. */
 export class UnknownValue extends Error {}
-
-const READ_STEPS = 60;
-const WORD = { neverWritten: BYTE.neverWritten * 0x01010101, tainted: BYTE.tainted * 0x01010101 };
 
 const memoryOf = (region: Region): object => (region.buffer ? rootOf(region.buffer) : identityOf(region));
 
@@ -74,11 +72,12 @@ export class UnsetChecker {
   private reads!: UnsetReads;
   private readonly inGroup = new Suspects();
   private readonly inLaunch = new Suspects();
-  /** For each tainted byte of local and private memory. */
-  private taints?: Int32Array;
   private readonly variables = new WeakMap<Variable, Region>();
 
-  constructor(private readonly machine: Machine) {}
+  constructor(
+    private readonly machine: Machine,
+    private readonly logs: LogStore,
+  ) {}
 
   get found(): UnsetFinding[] {
     return [...this.findings.values()].filter(({ first }) => !this.excused.has(memoryOf(first.region)));
@@ -90,8 +89,8 @@ export class UnsetChecker {
   }
 
   startLaunch(sites: Site[]): void {
-    this.reads = new UnsetReads(this.machine, sites.length);
-    if (this.taints?.length !== this.machine.workspace.size) this.taints = undefined;
+    this.reads?.discard();
+    this.reads = new UnsetReads(this.machine, this.logs, sites.length);
   }
 
   startGroup(): void {
@@ -133,65 +132,40 @@ export class UnsetChecker {
 
   write(address: number, size: number, taint: number, site: Site, isPartial = false): void {
     if (address < SCRATCH_SIZE) return;
-    const { heap, workspace } = this.machine;
+    const { heap } = this.machine;
     let state = taint === UNKNOWN ? BYTE.unknown : taint === FAULTED ? BYTE.faulted : taint && BYTE.tainted;
     if (state === BYTE.tainted && site.space === 'global') {
       state = isPartial && isCarriedAlong(this.reads.siteOf(taint)) ? BYTE.leftOut : BYTE.faulted;
       if (state === BYTE.faulted) this.use(taint, 'store', site.span);
     }
-    for (let at = address; at < address + size; at++) {
-      heap.unset[at] = state;
-      if (state !== BYTE.tainted) continue;
-      this.taints ??= new Int32Array(workspace.size);
-      this.taints[at - workspace.base] = taint;
-    }
+    for (let at = address; at < address + size; at++) heap.unset[at] = state;
+    if (state === BYTE.tainted) this.reads.taints.set(address, size, taint);
   }
 
   /** Comes before the bytes of a struct, an array or an element of an async copy are moved. */
-  copy(to: number, toSite: Site, region: Region, from: number, fromSite: Site): void {
+  copy(to: number, toSite: Site, region: Region, from: number, fromSite: Site, start: number): void {
     if (from < SCRATCH_SIZE) return this.write(to, toSite.size, FAULTED, toSite);
     if (to < SCRATCH_SIZE) return;
-    const { unset } = this.machine.heap;
+    const { heap } = this.machine;
     const mask = valueMask(toSite.type);
     const offset = from - this.machine.heapAddress(region, 0);
-    const isByWords = toSite.space !== 'global' && ((to | from | mask.length) & 3) === 0;
     let unwritten = 0;
     let isPartial: boolean | undefined;
-    for (let at = isByWords ? this.copyWords(to, from, mask, region, offset, fromSite) : 0; at < mask.length; at++) {
-      const state = unset[from + at];
+    for (let at = start; at < mask.length; at++) {
+      const state = heap.unset[from + at];
       if (state === BYTE.set || state >= BYTE.tainted || (at & 3) === 0) unwritten = 0;
       if ((state & mask[at]) === BYTE.set) {
-        unset[to + at] = BYTE.set;
+        heap.unset[to + at] = BYTE.set;
         continue;
       }
       const taint =
         state >= BYTE.tainted
           ? this.taintAt(from + at)
           : (unwritten ||= this.newTaint(fromSite, region, offset + at, 0, state === BYTE.leftOut));
-      isPartial ??= toSite.space === 'global' && hasValue(unset, from, mask);
+      isPartial ??= toSite.space === 'global' && hasValue(heap.unset, from, mask);
       this.write(to + at, 1, taint, toSite, isPartial);
     }
-  }
-
-  /** As `copy`, while the bytes of each word are alike. Says how far that was. */
-  private copyWords(to: number, from: number, mask: Uint8Array, region: Region, offset: number, site: Site): number {
-    const { heap, workspace } = this.machine;
-    const { unsetWords } = heap;
-    const taints = (this.taints ??= new Int32Array(workspace.size));
-    const [target, source] = [to - workspace.base, from - workspace.base];
-    let at = 0;
-    for (const { length } = mask; at < length; at += 4) {
-      let states = unsetWords[(from + at) >> 2];
-      if (states !== 0) states &= mask[at] | (mask[at + 1] << 8) | (mask[at + 2] << 16) | (mask[at + 3] << 24);
-      if (states === WORD.neverWritten) {
-        const taint = this.newTaint(site, region, offset + at, 0);
-        for (let byte = at; byte < at + 4; byte++) taints[target + byte] = taint;
-      } else if (states === WORD.tainted) {
-        for (let byte = at; byte < at + 4; byte++) taints[target + byte] = taints[source + byte];
-      } else if (states !== 0) break;
-      unsetWords[(to + at) >> 2] = states && WORD.tainted;
-    }
-    return at;
+    if (isPartial !== undefined && toSite.space !== 'global') this.reads.permitCopies(fromSite, wholeOf(region));
   }
 
   requireKnown(taint: number): void {
@@ -211,12 +185,12 @@ export class UnsetChecker {
 
   private taintAt(address: number): number {
     const state = this.machine.heap.unset[address];
-    if (state === BYTE.tainted) return this.taints![address - this.machine.workspace.base];
+    if (state === BYTE.tainted) return this.reads.taints.at(address);
     return state === BYTE.unknown ? UNKNOWN : FAULTED;
   }
 
   private newTaint(site: Site, region: Region, offset: number, size: number, isLeftOut = false): number {
-    this.machine.fuel -= READ_STEPS;
+    this.machine.fuel -= UNSET_READ_STEPS;
     return this.reads.add(site, wholeOf(region), offset, size, isLeftOut);
   }
 

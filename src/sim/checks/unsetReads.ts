@@ -1,9 +1,14 @@
 /** The recent reads of unwritten cells. A correct kernel may make millions, so one becomes an object only when asked for. */
 import type { Span } from '../../ir/diagnostic';
+import { roundUp } from '../../ir/types';
 import type { Machine } from '../machine/machine';
 import type { Use } from '../machine/monitor';
+import { valueMask } from '../machine/padding';
 import type { Region } from '../machine/region';
+import { READ_FLAGS, RING, UNSET_READ } from '../machine/registers';
 import type { Occasion, Site } from '../machine/sites';
+import { WordLog, type LogStore } from './logs';
+import { Taints } from './taints';
 
 export interface UnsetRead {
   site: Site;
@@ -19,44 +24,74 @@ export interface UnsetRead {
 const RING_SIZE = 1 << 14;
 /** The rings of a kernel with many sites are smaller, so that together they hold no more than this. */
 const MAX_READS = 1 << 20;
-/** The offset, size, `isLeftOut`, group, phase and work-item. */
-const FIELDS = 6;
 
-interface Ring {
-  site: Site;
-  next: number;
-  numbers: Float64Array;
-  /** For each slot its region, until the read has been asked for. */
-  reads: (Region | UnsetRead)[];
+class Ring extends WordLog {
+  /** For the slots whose reads have been asked for. */
+  readonly objects: UnsetRead[] = [];
+
+  constructor(
+    readonly site: Site,
+    /** For reads with no record, as of a variable that is not in memory. */
+    readonly firstRegion: Region,
+    private readonly readsStart: number,
+    length: number,
+  ) {
+    super(readsStart + length * UNSET_READ.bytes);
+  }
+
+  /** Of a slot's first word. */
+  indexOf(slot: number): number {
+    return (this.readsStart + slot * UNSET_READ.bytes) >> 2;
+  }
 }
 
-/** Of one launch. */
+/** Of one launch. Compiled code adds to the rings too: see `compile/marks.ts`. */
 export class UnsetReads {
   readonly ringSize: number;
   private readonly rings: Ring[] = [];
+  private madeTaints: Taints | undefined = undefined;
 
   constructor(
     private readonly machine: Machine,
+    private readonly logs: LogStore,
     siteCount: number,
   ) {
     this.ringSize = Math.min(RING_SIZE, Math.floor(MAX_READS / siteCount));
   }
 
+  get taints(): Taints {
+    if (!this.madeTaints) this.logs.add((this.madeTaints = new Taints(this.machine.workspace)));
+    return this.madeTaints;
+  }
+
+  discard(): void {
+    this.rings.forEach((ring) => this.logs.remove(ring));
+    if (this.madeTaints) this.logs.remove(this.madeTaints);
+  }
+
   /** Gives its taint. */
   add(site: Site, region: Region, offset: number, size: number, isLeftOut: boolean): number {
-    const { machine, ringSize } = this;
-    const ring = (this.rings[site.id] ??= { site, next: 0, numbers: new Float64Array(FIELDS * ringSize), reads: [] });
-    const { numbers, next: slot } = ring;
-    const at = FIELDS * slot;
-    ring.next = slot + 1 < ringSize ? slot + 1 : 0;
-    ring.reads[slot] = region;
-    numbers[at] = offset;
-    numbers[at + 1] = size;
-    numbers[at + 2] = isLeftOut ? 1 : 0;
-    numbers[at + 3] = machine.group;
-    numbers[at + 4] = machine.phase;
-    numbers[at + 5] = machine.item;
+    const { machine } = this;
+    const ring = this.ringOf(site, region);
+    const { words } = ring;
+    const slot = words[RING.next >> 2];
+    const at = ring.indexOf(slot);
+    words[RING.next >> 2] = slot + 1 < this.ringSize ? slot + 1 : 0;
+    words[at + (UNSET_READ.record >> 2)] = region === ring.firstRegion ? 0 : machine.tables.recordOf(region);
+    words[at + (UNSET_READ.offset >> 2)] = offset;
+    words[at + (UNSET_READ.group >> 2)] = machine.group;
+    words[at + (UNSET_READ.phase >> 2)] = machine.phase;
+    words[at + (UNSET_READ.details >> 2)] = (size << 16) | (machine.item << 2) | (isLeftOut ? READ_FLAGS.isLeftOut : 0);
     return ((slot << 16) | site.id) + 1;
+  }
+
+  /** Lets compiled code follow the marks of this site's copies by itself. */
+  permitCopies(site: Site, region: Region): void {
+    const { logs, machine, taints } = this;
+    const ring = this.ringOf(site, region);
+    if (logs.addressOf(taints) === 0) return;
+    ring.words[RING.taints >> 2] = logs.addressOf(taints) - machine.workspace.base;
+    machine.tables.setRing(site, logs.addressOf(ring));
   }
 
   siteOf(taint: number): Site {
@@ -64,20 +99,36 @@ export class UnsetReads {
   }
 
   readOf(taint: number): UnsetRead {
-    const { site, numbers, reads } = this.rings[(taint - 1) & 0xffff];
+    const ring = this.rings[(taint - 1) & 0xffff];
+    const { site, words, objects } = ring;
     const slot = (taint - 1) >> 16;
-    const region = reads[slot];
-    if ('site' in region) return region;
-    const at = FIELDS * slot;
-    const { launch, launchIndex } = this.machine;
-    return (reads[slot] = {
+    const field = (offset: number): number => words[ring.indexOf(slot) + (offset >> 2)] >>> 0;
+    const details = field(UNSET_READ.details);
+    if (details & READ_FLAGS.hasObject) return objects[slot];
+    words[ring.indexOf(slot) + (UNSET_READ.details >> 2)] |= READ_FLAGS.hasObject;
+    const { launch, launchIndex, tables } = this.machine;
+    const [record, item] = [field(UNSET_READ.record), (details & 0xffff) >> 2];
+    return (objects[slot] = {
       site,
-      region,
-      offset: numbers[at],
-      size: numbers[at + 1],
-      isLeftOut: numbers[at + 2] === 1,
-      at: { launch, launchIndex, group: numbers[at + 3], phase: numbers[at + 4], item: numbers[at + 5] },
+      region: record ? tables.regionAt(record) : ring.firstRegion,
+      offset: field(UNSET_READ.offset),
+      size: details >> 16,
+      isLeftOut: (details & READ_FLAGS.isLeftOut) !== 0,
+      at: { launch, launchIndex, group: field(UNSET_READ.group), phase: field(UNSET_READ.phase), item },
       use: undefined,
     });
+  }
+
+  private ringOf(site: Site, region: Region): Ring {
+    if (this.rings[site.id]) return this.rings[site.id];
+    const mask = valueMask(site.type);
+    const readsStart = RING.mask + roundUp(mask.length, 4);
+    const ring = new Ring(site, region, readsStart, this.ringSize);
+    this.logs.add(ring);
+    const { words } = ring;
+    words[RING.length >> 2] = this.ringSize;
+    words[RING.reads >> 2] = readsStart;
+    new Uint8Array(words.buffer, words.byteOffset + RING.mask).set(mask);
+    return (this.rings[site.id] = ring);
   }
 }

@@ -8,19 +8,24 @@ import type { Region } from '../machine/region';
 import { SITE_RECORD, type LogName } from '../machine/registers';
 import type { AccessKind, Part, Site } from '../machine/sites';
 import { after, choose, load, Local, set, store, when, type Code, type Value, type Width } from '../wasm/code';
-import { allOf, anyOf, apply, asWhole, compare, convert, int, literal, unsigned, ZERO } from '../wasm/numbers';
+import { allOf, anyOf, apply, compare, convert, displaced, int, literal, unsigned, ZERO } from '../wasm/numbers';
 import type { Operand } from './bridge';
 import type { Emitter } from './emitter';
 import { bitsOfHalf, decodeHalf } from './halves';
 import { addressOf, pointerAt } from './pointers';
-import { addCount, quietAddress, runAddress, swapAddress, uncheckedAddress } from './quiet';
+import { quietAddress, runAddress, swapAddress, uncheckedAddress } from './quiet';
 import type { RunLane } from './runs';
 import { CLEAN, lanesOf, NO_MEMBER, loadRegister, register, type Lanes } from './values';
 
 export interface Location {
   place: Place;
-  /** Known if the place is part of a variable, and not reached through a pointer. */
-  variable?: Region;
+  /**
+   * The address of the private or constant whole that the place is part of, if it needs no check but that of its indices.
+   * Behind a pointer, 0 says that it does.
+   */
+  start: Value | undefined;
+  /** From there, with every index at 0. */
+  distance: number;
   record: Value;
   offset: Value;
   /** The slots of the pointer that say which member bounds it. */
@@ -30,7 +35,7 @@ export interface Location {
   /** What the types promise about the offset. */
   alignment: number;
   /** Of the arrays on the way, outermost first. */
-  indices: { value: Value; length: number }[];
+  indices: { value: Value; length: number; stride: number }[];
   /** Where the last member on the way starts. */
   memberOffset?: Value;
   /** For a read whose copy is used only in part. */
@@ -76,17 +81,22 @@ function askedAddress({ bridge, monitor, machine }: Emitter, location: Location,
     : bridge.ask('int', access, [...regionOperands(location), ...rest]);
 }
 
+function addressFrom(start: Value, { indices, distance }: Location): Value {
+  let address = start;
+  for (const { value, stride } of indices) {
+    if (value.constant === undefined) address = apply(address, '+', apply(convert(value, 'int'), '*', stride));
+    else distance += Number(value.constant) * stride;
+  }
+  return displaced(address, distance);
+}
+
 /** For an access whose indices are in order. */
 function plainAddress(emitter: Emitter, location: Location, site: Site, expected?: Value): Value {
-  const { variable, record, offset, member } = location;
+  const { start, record, offset, member } = location;
   if (emitter.mode.isObserved) return askedAddress(emitter, location, site, expected);
-  if (variable?.space === 'private') {
-    const within =
-      offset.constant === undefined
-        ? apply(convert(asWhole(offset), 'int'), '+', variable.base)
-        : int(variable.base + Number(offset.constant));
-    return after(addCount(register('tables'), site.cell), apply(register('frame'), '+', within));
-  }
+  const isBehindPointer = start instanceof Local;
+  if (start && !isBehindPointer && (site.space === 'private' || site.kind === 'read'))
+    return addressFrom(start, location);
   const siteRecord = apply(register('tables'), '+', site.cell);
   let address: Value;
   if (expected) {
@@ -94,6 +104,7 @@ function plainAddress(emitter: Emitter, location: Location, site: Site, expected
     const attempt = set(found, swapAddress(site, record, offset, siteRecord, expected));
     address = after(attempt, choose(found, found, askedAddress(emitter, location, site, expected)));
   } else address = quietAddress(site, logOf(site), record, offset, siteRecord);
+  if (isBehindPointer) address = choose(start, addressFrom(start, location), address);
   if (member[0] === NO_MEMBER[0]) return address;
   const leavesMember = [compare(offset, '<', member[1]), compare(apply(offset, '+', site.size), '>', member[2])];
   return choose(anyOf(leavesMember), askedAddress(emitter, location, site, expected), address);
@@ -126,6 +137,13 @@ function addressInRun(emitter: Emitter, { record, offset, taint, inRun }: Locati
   return choose(run.address, apply(run.address, '+', lane * site.size), alone);
 }
 
+const isInFrame = ({ sum }: Value): boolean => sum?.base === register('frame');
+
+export const unsetAddressOf = (emitter: Emitter, address: Value): Value =>
+  isInFrame(address)
+    ? displaced(register('frameUnset'), address.sum!.offset)
+    : emitter.temporary(apply(address, '+', register('unset')), 0);
+
 /** `expected` is what a `cmpxchg` compares with. */
 export function emitAccess(emitter: Emitter, location: Location, kind: AccessKind, expected?: Value): Access {
   const { place, record, offset, usedParts, inRun } = location;
@@ -138,10 +156,15 @@ export function emitAccess(emitter: Emitter, location: Location, kind: AccessKin
   }
   const alignmentMask = Math.min(location.alignment, alignmentOf(type)) - 1;
   const cell = inRun && inRun.run.cells + inRun.lane * SITE_RECORD.bytes;
-  const site = emitter.site({ kind, space, span, type, place, alignmentMask, usedParts, cell });
+  const counter = emitter.counterHere();
+  const site = emitter.site({ kind, space, span, type, place, alignmentMask, usedParts, cell, counter });
   const alone = checkedAddress(emitter, location, site, expected);
-  const address = emitter.temporary(inRun ? addressInRun(emitter, location, site, alone) : alone, steps);
-  return { location, site, address, unsetAddress: emitter.temporary(apply(address, '+', register('unset')), 0) };
+  const found = inRun ? addressInRun(emitter, location, site, alone) : alone;
+  emitter.steps += steps;
+  const address = isInFrame(found) ? found : emitter.temporary(found, 0);
+  // The monitor may give the group up.
+  if (location.taint !== CLEAN) emitter.fork();
+  return { location, site, address, unsetAddress: unsetAddressOf(emitter, address) };
 }
 
 /** Tells the observer, if there is one. */

@@ -1,6 +1,6 @@
 /** What must be known about a kernel and its callees before any code is written for them. */
 import { functionsOf } from '../../ir/analysis/calls';
-import { variableOf } from '../../ir/analysis/variables';
+import { variableIn, variableOf } from '../../ir/analysis/variables';
 import type { Expression, Fences, FunctionDefinition, Place, Statement, Variable } from '../../ir/tree';
 import type { PointerType, Type } from '../../ir/types';
 import { outermostPlace, someStatement, visit, visiting } from '../../ir/walk';
@@ -25,6 +25,10 @@ export interface KernelFacts {
   functions: FunctionDefinition[];
   /** Private variables that need an address. The rest become WebAssembly locals. */
   inMemory: Set<Variable>;
+  /** Pointers to private memory that are followed as they stand, as in `*p` and `p->x`. */
+  followed: Set<Variable>;
+  /** The private variables whose address is taken. */
+  addressedIn: Map<FunctionDefinition, Set<Variable>>;
   assigned: Set<Variable>;
   /** Declared without a value. */
   declaredUnset: Set<Holder>;
@@ -61,22 +65,43 @@ class FlowGraph {
 
 const mayHoldPointer = (type: Type): boolean => type.kind === 'pointer' || type.kind === 'image';
 
-function variablesInMemory(functions: FunctionDefinition[], all: boolean): Set<Variable> {
-  const inMemory = new Set<Variable>();
-  const addByType = (variable: Variable): unknown => (all || isAggregate(variable.type)) && inMemory.add(variable);
-  const addRoot = (place: Place): void => {
-    const variable = variableOf(place);
-    if (variable) inMemory.add(variable);
-  };
-  for (const { parameters, body } of functions) {
-    parameters.forEach(addByType);
-    visit(body, {
-      statement: (node) => node.kind === 'declare' && addByType(node.variable),
-      expression: (node) => node.kind === 'address' && addRoot(node.place),
-      place: (place) => (place.kind === 'element' || place.space !== 'private') && addRoot(place),
+/** How variables are named. */
+class Mentions {
+  readonly inMemory = new Set<Variable>();
+  readonly followed = new Set<Variable>();
+  readonly addressedIn = new Map<FunctionDefinition, Set<Variable>>();
+  hasMemberPointers = false;
+
+  constructor(private readonly areAllInMemory: boolean) {}
+
+  addFunction(definition: FunctionDefinition): void {
+    const addressed = new Set<Variable>();
+    this.addressedIn.set(definition, addressed);
+    definition.parameters.forEach((parameter) => this.addDeclaration(parameter));
+    visit(definition.body, {
+      statement: (node) => node.kind === 'declare' && this.addDeclaration(node.variable),
+      expression: (node) => node.kind === 'address' && this.addAddress(node.place, addressed),
+      place: (place) => this.addPlace(place),
     });
   }
-  return inMemory;
+
+  private addDeclaration(variable: Variable): void {
+    if (this.areAllInMemory || isAggregate(variable.type)) this.inMemory.add(variable);
+  }
+
+  private addAddress(place: Place, addressed: Set<Variable>): void {
+    const variable = variableOf(place);
+    if (variable) this.inMemory.add(variable);
+    if (variable?.space === 'private') addressed.add(variable);
+    this.hasMemberPointers ||= Boolean(boundingMember(place));
+  }
+
+  private addPlace(place: Place): void {
+    const variable = (place.kind === 'element' || place.space !== 'private') && variableOf(place);
+    if (variable) this.inMemory.add(variable);
+    const pointer = place.kind === 'deref' && place.space === 'private' && variableIn(place.pointer);
+    if (pointer) this.followed.add(pointer);
+  }
 }
 
 /** Follows values forwards, for taints, and pointers backwards, from the writes to the parameters that they use. */
@@ -193,15 +218,11 @@ function commonFences(functions: FunctionDefinition[]): Fences {
   return { local: !hasBarrierWithout('local'), global: !hasBarrierWithout('global') };
 }
 
-function pointsToMember({ body }: FunctionDefinition): boolean {
-  let isFound = false;
-  visit(body, { expression: (node) => (isFound ||= node.kind === 'address' && Boolean(boundingMember(node.place))) });
-  return isFound;
-}
-
 export function analyse(kernel: FunctionDefinition, mode: Mode): KernelFacts {
   const functions = functionsOf(kernel);
-  const inMemory = variablesInMemory(functions, Boolean(mode.isObserved));
+  const mentions = new Mentions(Boolean(mode.isObserved));
+  functions.forEach((definition) => mentions.addFunction(definition));
+  const { inMemory, followed, addressedIn } = mentions;
   const flows = new Flows(inMemory);
   functions.forEach((definition) => flows.addFunction(definition));
   const written = flows.pointers.reachableFrom(flows.writtenThrough);
@@ -218,6 +239,8 @@ export function analyse(kernel: FunctionDefinition, mode: Mode): KernelFacts {
   return {
     functions,
     inMemory,
+    followed,
+    addressedIn,
     assigned: flows.assigned,
     declaredUnset: new Set(flows.unsetAtFirst),
     mayBeUnset: flows.values.reachableFrom(flows.unsetAtFirst),
@@ -226,7 +249,7 @@ export function analyse(kernel: FunctionDefinition, mode: Mode): KernelFacts {
     suspends,
     commonFences: commonFences([...suspending]),
     hasCollectives: [...suspending].some(({ body }) => someStatement(body, ({ kind }) => kind === 'collective')),
-    hasMemberPointers: mode.isChecked && !mode.isObserved && functions.some(pointsToMember),
+    hasMemberPointers: mode.isChecked && !mode.isObserved && mentions.hasMemberPointers,
     hasFineOrder: functions.some(({ body }) => someStatement(body, ordersFinely)),
   };
 }

@@ -1,30 +1,51 @@
 /** Assignment of any type. Arrays and structs go from place to place in the heap, with their unset bytes. */
 import { load, variablePlace } from '../../ir/build';
 import type { Expression, ExpressionOf, Place, StatementOf, Variable } from '../../ir/tree';
-import { sizeOf, type ArrayType, type StructType } from '../../ir/types';
+import { sizeOf, type ArrayType, type StructType, type Type } from '../../ir/types';
 import { BYTE } from '../machine/heap';
 import { valueMask } from '../machine/padding';
 import { SCRATCH_SIZE, SINK, ZEROS } from '../machine/registers';
 import type { Part } from '../machine/sites';
 import { choose, copyBytes, fillBytes, jumpIf, load as loadFrom, Local, loop, set, store, when } from '../wasm/code';
 import type { Code, Value } from '../wasm/code';
-import { allOf, anyOf, apply, compare, convert, int, literal, unsigned } from '../wasm/numbers';
-import { emitAccess, finishWrite, showAccess, WIDTHS, writeMemory, type Access, type Location } from './access';
+import { allOf, anyOf, apply, compare, convert, int, literal, unsigned, ZERO } from '../wasm/numbers';
+import {
+  emitAccess,
+  finishWrite,
+  showAccess,
+  unsetAddressOf,
+  WIDTHS,
+  writeMemory,
+  type Access,
+  type Location,
+} from './access';
 import type { Emitter } from './emitter';
 import { emitDecision, emitExpression } from './expressions';
+import { copyMarks } from './marks';
 import { emitLoad, emitStore, locate, registerIn, shifted } from './places';
 import { callRoutine } from './routines';
 import type { Holder } from './usedParts';
-import { isAggregate, pickLanes, register } from './values';
+import { isAggregate, pickLanes } from './values';
 
 /** So much is moved piece by piece. It fits the scratch area, so a stray access needs no care. */
 const SMALL = SINK - ZEROS;
 
 const stepsToFill = (bytes: number): number => 20 + (bytes >> 3);
 
-function piecesOf(bytes: number): Part[] {
+const hasWideScalar = (type: Type): boolean =>
+  type.kind === 'struct'
+    ? type.members.some((member) => hasWideScalar(member.type))
+    : 'element' in type
+      ? hasWideScalar(type.element)
+      : sizeOf(type) === 8;
+
+/** A processor stalls on a load that spans two recent stores, so a short struct moves in pieces as wide as its scalars. */
+const piecesToRead = (type: Type): Part[] =>
+  piecesOf(sizeOf(type), sizeOf(type) > SMALL / 2 || hasWideScalar(type) ? 8 : 4);
+
+function piecesOf(bytes: number, widest = 8): Part[] {
   const pieces = [];
-  for (let [offset, size] = [0, 8]; offset < bytes; offset += size) {
+  for (let [offset, size] = [0, widest]; offset < bytes; offset += size) {
     while (offset + size > bytes) size /= 2;
     pieces.push({ offset, size });
   }
@@ -45,10 +66,8 @@ const isInHeap = (address: Value): Value => compare(unsigned(address), '>=', SCR
 /** As `Heap.clear`. */
 export function emitClear(emitter: Emitter, address: Value, size: number, isSet: boolean): void {
   const code = [fill(address, size, 0)];
-  if (emitter.mode.isChecked) {
-    const marks = emitter.temporary(apply(address, '+', register('unset')), 0);
-    code.push(fill(marks, size, isSet ? BYTE.set : BYTE.neverWritten));
-  }
+  if (emitter.mode.isChecked)
+    code.push(fill(unsetAddressOf(emitter, address), size, isSet ? BYTE.set : BYTE.neverWritten));
   emitter.line(size > SMALL ? when(isInHeap(address), code) : code, stepsToFill(size));
 }
 
@@ -72,16 +91,21 @@ function hasMarks(marks: Value, size: number): Value {
 
 function copyTaints({ bridge, monitor, machine }: Emitter, to: Access, from: Access): Code {
   const { size, type } = to.site;
-  const tell = (target: number, record: number, source: number): void =>
-    monitor.copyTaints(target, to.site, machine.tables.regionAt(record), source, from.site);
-  const general = bridge.run(tell, [to.address, from.location.record, from.address]);
-  if (size === 0) return general;
+  const tell = (target: number, record: number, source: number, start: number): void =>
+    monitor.copyTaints(target, to.site, machine.tables.regionAt(record), source, from.site, start);
+  const rest = (start: Value): Code => bridge.run(tell, [to.address, from.location.record, from.address, start]);
+  if (size === 0) return rest(ZERO);
+  const done = new Local('int');
+  const general =
+    to.site.space === 'global'
+      ? rest(ZERO)
+      : [set(done, copyMarks(to, from)), when(compare(done, '<', size), rest(done))];
   const markSet = fill(to.unsetAddress, size, BYTE.set);
   if (size > SMALL) {
     const areInHeap = allOf([isInHeap(to.address), isInHeap(from.address)]);
     return when(choose(areInHeap, hasMarks(from.unsetAddress, size), int(1)), general, markSet);
   }
-  const marks = piecesOf(size).map(({ offset, size: width }) => {
+  const marks = piecesToRead(type).map(({ offset, size: width }) => {
     const found = convert(loadFrom(WIDTHS[width], from.unsetAddress, offset), 'long');
     const mask = valueMask(type).subarray(offset, offset + width);
     return mask.includes(0)
@@ -96,9 +120,10 @@ function copyTaints({ bridge, monitor, machine }: Emitter, to: Access, from: Acc
 }
 
 /** As `Heap.copy`. */
-function move(emitter: Emitter, to: Value, from: Value, size: number): Code {
+function move(emitter: Emitter, to: Value, from: Value, type: Type): Code {
+  const size = sizeOf(type);
   if (size > SMALL) return when(isInHeap(to), when(isInHeap(from), copyBytes(to, from, int(size)), fill(to, size, 0)));
-  const pieces = piecesOf(size);
+  const pieces = piecesToRead(type);
   // The two may overlap, so all is read first.
   const held = pieces.map((piece) => emitter.temporary(loadFrom(WIDTHS[piece.size], from, piece.offset), 0));
   return pieces.map((piece, index) => store(WIDTHS[piece.size], to, piece.offset, held[index]));
@@ -110,7 +135,7 @@ function copy(emitter: Emitter, target: Location, source: Location): void {
   showAccess(emitter, from, 'load', []);
   const to = emitAccess(emitter, target, 'write');
   if (emitter.mode.isChecked) emitter.line(copyTaints(emitter, to, from), size);
-  emitter.line(move(emitter, to.address, from.address, size), stepsToFill(size));
+  emitter.line(move(emitter, to.address, from.address, target.place.type), stepsToFill(size));
   finishWrite(emitter, to, []);
 }
 

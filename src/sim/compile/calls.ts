@@ -2,9 +2,9 @@
  * Functions, calls and returns. There is no recursion, so each parameter and result has one fixed place: a cell or, if
  * it lives in memory, a place in a work-item's frame. The caller fills them.
  */
-import { addressedIn } from '../../ir/analysis/variables';
 import { load as loadPlace, variablePlace } from '../../ir/build';
 import type { FunctionDefinition, StatementOf, Variable } from '../../ir/tree';
+import { alignmentOf, sizeOf, type PointerType } from '../../ir/types';
 import { ARRIVALS } from '../machine/registers';
 import { call, leave, load, Local, set, store, when, type Code, type Value } from '../wasm/code';
 import { int, not, ZERO } from '../wasm/numbers';
@@ -13,6 +13,7 @@ import { giveResult } from './effects';
 import { partsOf, type Callable, type Emitter } from './emitter';
 import { emitExpression } from './expressions';
 import { spend } from './fuel';
+import { privateAddress } from './quiet';
 import { declareInMemory, deeperPath, emitStatements, type Scope } from './statements';
 import { isAggregate, readCell, register, writeCell, zeroOf, type Lanes } from './values';
 import { emitResumption, positionIn, suspend } from './waits';
@@ -78,6 +79,7 @@ export function emitCall(emitter: Emitter, { callee, args, result, span }: State
   });
   if (emitter.facts.suspends(callee.body)) emitSuspendingCall(emitter, callee, scope);
   else emitter.line(call(index), CALL_STEPS);
+  emitter.fork();
   if (!result) return;
   if (isAggregate(result.type)) {
     const returned = loadPlace(variablePlace(emitter.layout.resultOf(callee), span));
@@ -86,6 +88,16 @@ export function emitCall(emitter: Emitter, { callee, args, result, span }: State
   const value = resultLocals(emitter, callee);
   emitter.line(fromCells(results, value), value.slots.length);
   giveResult(emitter, result, value);
+}
+
+/** What a parameter points to outlives the call, so one check at the start serves every access to it. */
+function findTarget(emitter: Emitter, parameter: Variable): void {
+  const { followed, assigned } = emitter.facts;
+  if (!followed.has(parameter) || assigned.has(parameter)) return;
+  const { target } = parameter.type as PointerType;
+  const [record, offset] = emitter.register(parameter).slots;
+  const address = privateAddress(sizeOf(target), alignmentOf(target) - 1, record, offset);
+  emitter.targets.set(parameter, emitter.temporary(address, 0));
 }
 
 /** `receiveArguments` is given for the kernel, which has no caller. */
@@ -104,12 +116,13 @@ export function emitFunction(emitter: Emitter, definition: FunctionDefinition, r
   emitter.callables.set(definition, callable);
   // An observed function has its parameters stored through the checks, before it starts.
   const isWatched = emitter.mode.isChecked && !emitter.mode.isObserved && !receiveArguments;
-  const addressed = isWatched ? [...addressedIn(definition.body)].filter(({ space }) => space === 'private') : [];
+  const addressed = isWatched ? [...facts.addressedIn.get(definition)!] : [];
   emitter.lifeFlag = addressed.length > 0 ? emitter.layout.addLifeFlag(addressed) : undefined;
   const body = emitter.fragment(() => {
     callable.parameters.forEach((cells, parameter) => emitter.line(fromCells(cells, emitter.register(parameter))));
     const path = suspends && !receiveArguments ? emitter.temporary(readCell(callable.pathCell, 'int'), 0) : ZERO;
     receiveArguments?.();
+    if (isWatched) passed.forEach((parameter) => findTarget(emitter, parameter));
     emitter.line(setLifeFlag(emitter, int(1)), CALL_STEPS);
     emitter.show((observation) => observation.enter(definition));
     emitStatements(emitter, definition.body, { path, position: [], loopDepth: 0 });

@@ -19,7 +19,7 @@ import { Bridge, type Operand } from './bridge';
 import type { InlineBuiltins } from './builtins';
 import { callRoutine } from './routines';
 import type { RunLane } from './runs';
-import { CLEAN, loadRegister, register, zeroOf, type Lanes } from './values';
+import { addCount, CLEAN, loadRegister, register, zeroOf, type Lanes } from './values';
 
 export interface Fragment<T> {
   code: Code;
@@ -73,6 +73,10 @@ export class Emitter {
   stopCount = 0;
   /** Whether a work-item may go on while others of its group still wait. */
   mayPause = false;
+  /** For each parameter that points to a private variable: the address of all that it points to, or 0 if that is not allowed. */
+  readonly targets = new Map<Variable, Value>();
+  /** Counts how often the code runs that is being written. */
+  private counter: number | undefined = undefined;
   private lines: Code[] = [];
   private lineCount = 0;
   private lastNumber = 0;
@@ -96,6 +100,17 @@ export class Emitter {
     if (++this.lineCount > MAX_LINES) refuse(`${grouped(MAX_LINES)} operations`);
     this.lines.push(code);
     this.steps += steps;
+  }
+
+  /** The cell that counts how often this point is passed. */
+  counterHere(): number {
+    if (this.counter === undefined) this.lines.push(addCount((this.counter = this.bridge.takeCell())));
+    return this.counter;
+  }
+
+  /** What follows may run more or less often than the code so far. */
+  fork(): void {
+    this.counter = undefined;
   }
 
   /** Numbers rise through the source. */
@@ -143,7 +158,9 @@ export class Emitter {
     const { lines, steps, stopCount } = this;
     this.lines = [];
     this.steps = 0;
+    this.fork();
     const result = write();
+    this.fork();
     const stops: Fragment<T>['stops'] = this.stopCount > stopCount ? [stopCount + 1, this.stopCount] : undefined;
     const fragment = { code: this.lines, steps: this.steps, result, stops };
     this.lines = lines;
@@ -161,6 +178,7 @@ export class Emitter {
   /** The code so far is skipped on the way to this stop or a later one. */
   skipTo(stop: number): void {
     this.lines = [when(compare(this.resumeAt, '<', stop), this.lines)];
+    this.fork();
   }
 
   /** New locals for a value of the type. Slots that never vary in this kernel stay constants. */
@@ -199,6 +217,7 @@ export class Emitter {
     const site: Site = {
       id: this.sites.length,
       cell: description.cell ?? this.bridge.takeCell(SITE_RECORD.bytes),
+      counter: description.counter ?? this.bridge.takeCell(),
       kind: description.kind,
       space: description.space,
       span: description.span,
@@ -209,7 +228,6 @@ export class Emitter {
       statement: this.statement,
       usedParts: description.usedParts,
       isForAddress: this.isForAddress,
-      count: 0,
       samplesLeft: 0,
     };
     this.sites.push(site);

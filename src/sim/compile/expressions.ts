@@ -9,7 +9,7 @@ import { choose, load, when, type Value } from '../wasm/code';
 import { apply, compare, convert, isWide, literal, reinterpret } from '../wasm/numbers';
 import { emitImageQuery, emitImageRead } from './images';
 import { assignments, type Emitter } from './emitter';
-import { emitOperation } from './operations';
+import { emitOperation, readsOnce } from './operations';
 import { emitAddress, emitLoad } from './places';
 import { addressOf, movedOffset, pointerAt, relate } from './pointers';
 import { noteLoads } from './runs';
@@ -73,7 +73,9 @@ export function requireSet(emitter: Emitter, values: Lanes[], use: Use, span: Sp
   const taint = emitter.anyTaint(values.flatMap((value) => value.taints));
   const { bridge, monitor } = emitter;
   const tell = (found: number): void => monitor.useTaint(found, use, span);
-  if (taint !== CLEAN) emitter.line(when(taint, bridge.run(tell, [taint])));
+  if (taint === CLEAN) return;
+  emitter.line(when(taint, bridge.run(tell, [taint])));
+  emitter.fork();
 }
 
 /** An index as wide as an address wraps, so it counts as signed. */
@@ -83,7 +85,11 @@ export function emitIndex(emitter: Emitter, index: Expression): Lanes {
   return { slots: emitter.program.addressBits === 64 ? slots : [reinterpret(slots[0], 'int')], taints };
 }
 
-export function emitForAddress(emitter: Emitter, expression: Expression, emit = emitExpression): Lanes {
+export function emitForAddress(
+  emitter: Emitter,
+  expression: Expression,
+  emit: (emitter: Emitter, node: Expression) => Lanes = emitExpression,
+): Lanes {
   const before = emitter.isForAddress;
   emitter.isForAddress = true;
   const value = emit(emitter, expression);
@@ -98,11 +104,12 @@ function emitOffset(emitter: Emitter, node: ExpressionOf<'offset'>): Lanes {
   return { slots: pointer.slots.with(1, offset), taints: [emitter.anyTaint([...pointer.taints, ...index.taints])] };
 }
 
-export function emitExpression(emitter: Emitter, node: Expression): Lanes {
+/** `isReadOnce` promises that each slot of the result is used once, and within this statement. */
+export function emitExpression(emitter: Emitter, node: Expression, isReadOnce = false): Lanes {
   if (isOperation(node)) {
     const operands: Lanes[] = [];
-    for (const operand of node.operands) operands.push(emitExpression(emitter, operand));
-    return emitOperation(emitter, node, operands);
+    for (const operand of node.operands) operands.push(emitExpression(emitter, operand, readsOnce(node)));
+    return emitOperation(emitter, node, operands, isReadOnce);
   }
   switch (node.kind) {
     case 'constant':

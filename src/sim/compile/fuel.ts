@@ -11,14 +11,14 @@ const FUEL = load('long', ZERO, REGISTERS.fuel);
 const once = ({ resumeAt }: Emitter, { stops }: Fragment<unknown>, code: Code): Code =>
   stops ? when(not(resumeAt), code) : code;
 
-const take = (steps: number): Code => store('long', ZERO, REGISTERS.fuel, apply(FUEL, '-', steps));
+export const takeFuel = (steps: number): Code => store('long', ZERO, REGISTERS.fuel, apply(FUEL, '-', steps));
 
 export const charge = (emitter: Emitter, fragment: Fragment<unknown>): Code =>
-  once(emitter, fragment, take(fragment.steps));
+  once(emitter, fragment, takeFuel(fragment.steps));
 
 /** Charges, and refuels or ends the run where the fuel is gone. */
 export function spend(emitter: Emitter, fragment: Fragment<unknown>, loop?: Loop): Code {
   const { steps } = emitter.machine;
   const refuel = emitter.bridge.run(() => steps.refuel(loop));
-  return once(emitter, fragment, [take(fragment.steps), when(compare(FUEL, '<', 0), refuel)]);
+  return once(emitter, fragment, [takeFuel(fragment.steps), when(compare(FUEL, '<', 0), refuel)]);
 }

@@ -21,6 +21,10 @@ const typeOfOperand = (operation: Operation, index = 0): NumericType => operatio
 const isDivision = (operator: BinaryOperator): boolean => operator === '/' || operator === '%';
 const isNonZero = (value: Value): Value => compare(value, '!=', 0);
 
+/** Whether it uses each lane of an operand just once, so that the lane needs no local. */
+export const readsOnce = (operation: Operation): boolean =>
+  operation.kind === 'binary' && operation.operator !== '&' && !isDivision(operation.operator);
+
 /** An operand that cannot change the result does not taint it. */
 function laneTaint(emitter: Emitter, operation: Operation, slots: Value[], taints: Value[]): Value {
   if (taints.every((taint) => taint === CLEAN)) return CLEAN;
@@ -64,7 +68,13 @@ function byRoutine(emitter: Emitter, operation: Operation, slots: Value[], gener
   return (kind === 'float' && bySeries(emitter, name, slots, ask)) || callPure(nameOf(operation), general, slots, kind);
 }
 
-function laneByLane(emitter: Emitter, operation: Operation, operands: Lanes[], general: () => unknown): Lanes {
+function laneByLane(
+  emitter: Emitter,
+  operation: Operation,
+  operands: Lanes[],
+  general: () => unknown,
+  isReadOnce: boolean,
+): Lanes {
   const result: Lanes = { slots: [], taints: [] };
   for (const lane of lanesOf(operation.type)) {
     const slots = operands.map((operand) => operand.slots[lane]);
@@ -74,7 +84,8 @@ function laneByLane(emitter: Emitter, operation: Operation, operands: Lanes[], g
         ? inlineBuiltin(emitter, operation, slots)
         : inlineOperator(emitter, operation, slots);
     const value = inline ?? byRoutine(emitter, operation, slots, general);
-    result.slots.push(emitter.temporary(value, inline ? 1 : CALL_STEPS));
+    emitter.steps += inline ? 1 : CALL_STEPS;
+    result.slots.push(inline && isReadOnce ? inline : emitter.temporary(value, 0));
     result.taints.push(laneTaint(emitter, operation, slots, taints));
   }
   return result;
@@ -131,11 +142,11 @@ function wholeSlots(emitter: Emitter, operation: Operation, operands: Lanes[]): 
   return (operation.kind === 'builtin' && inlineWhole(emitter, operation, slots, general)) || general();
 }
 
-export function emitOperation(emitter: Emitter, operation: Operation, operands: Lanes[]): Lanes {
+export function emitOperation(emitter: Emitter, operation: Operation, operands: Lanes[], isReadOnce: boolean): Lanes {
   if (emitter.mode.isChecked) checkDivisor(emitter, operation, operands);
   const implementation = laneImplementationOf(operation);
   const { slots, taints } = implementation
-    ? laneByLane(emitter, operation, operands, implementation)
+    ? laneByLane(emitter, operation, operands, implementation, isReadOnce && !emitter.program.flushesDenormals)
     : { slots: wholeSlots(emitter, operation, operands), taints: wholeTaints(emitter, operation, operands) };
   if (!emitter.program.flushesDenormals || !mayFlush(operation)) return { slots, taints };
   const flush = (slot: Value): Value => select(compare(unary('fabs', slot), '<', 2 ** -126), apply(slot, '*', 0), slot);

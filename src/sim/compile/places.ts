@@ -1,23 +1,32 @@
 /** Code that finds a place, and reads or writes it. */
+import { variableIn } from '../../ir/analysis/variables';
 import type { Place, PlaceOf, Variable } from '../../ir/tree';
 import { alignmentOf, elementOf, sizeOf, withLanes, type NumericType } from '../../ir/types';
 import { NEVER_ASSIGNED } from '../machine/monitor';
 import { boundingMember, isOpenEnded } from '../machine/places';
+import type { Region } from '../machine/region';
+import { REGION_RECORD } from '../machine/registers';
 import type { Part } from '../machine/sites';
-import { choose, Local, type Value } from '../wasm/code';
-import { compare, int } from '../wasm/numbers';
+import { choose, load, Local, type Value } from '../wasm/code';
+import { compare, displaced, int } from '../wasm/numbers';
 import { readMemory, slotsOf, writeMemory, type Location } from './access';
 import { assignments, partsOf, type Emitter } from './emitter';
 import { emitForAddress, emitIndex } from './expressions';
 import { boundedBy, movedOffset } from './pointers';
 import { locateInRun } from './runs';
-import { CLEAN, joinLanes, NO_MEMBER, NO_OFFSET, pickLanes, type Lanes } from './values';
+import { CLEAN, joinLanes, NO_MEMBER, NO_OFFSET, pickLanes, register, type Lanes } from './values';
 
 const lowestBit = (value: number): number => value & -value || Infinity;
 
 export function shifted(emitter: Emitter, base: Location, place: Place, bytes: number): Location {
   const offset = movedOffset(emitter, base.offset, int(bytes), 1);
-  return { ...base, place, offset, alignment: Math.min(base.alignment, lowestBit(bytes)) };
+  return {
+    ...base,
+    place,
+    offset,
+    distance: base.distance + bytes,
+    alignment: Math.min(base.alignment, lowestBit(bytes)),
+  };
 }
 
 function locateElement(emitter: Emitter, place: PlaceOf<'element'>): Location {
@@ -29,12 +38,17 @@ function locateElement(emitter: Emitter, place: PlaceOf<'element'>): Location {
   return {
     ...base,
     place,
-    variable: isOpen ? undefined : base.variable,
+    start: isOpen ? undefined : base.start,
     offset: movedOffset(emitter, base.offset, slots[0], stride),
     taint: emitter.anyTaint([base.taint, taints[0]]),
     alignment: Math.min(base.alignment, lowestBit(stride)),
-    indices: [...base.indices, { value: slots[0], length }],
+    indices: [...base.indices, { value: slots[0], length, stride }],
   };
+}
+
+function startOf({ space, base }: Region, record: Value): Value | undefined {
+  if (space === 'private') return displaced(register('frame'), base);
+  return space === 'constant' ? load('int', record, REGION_RECORD.base) : undefined;
 }
 
 export function locate(emitter: Emitter, place: Place): Location {
@@ -44,13 +58,26 @@ export function locate(emitter: Emitter, place: Place): Location {
     case 'variable': {
       const variable = emitter.layout.regionOf(place.variable);
       const record = emitter.recordOf(variable);
-      return { place, variable, record, offset: NO_OFFSET, member: NO_MEMBER, taint: CLEAN, alignment, indices: [] };
+      const start = startOf(variable, record);
+      return {
+        place,
+        start,
+        distance: 0,
+        record,
+        offset: NO_OFFSET,
+        member: NO_MEMBER,
+        taint: CLEAN,
+        alignment,
+        indices: [],
+      };
     }
     case 'deref':
       return locateInRun(emitter, place, () => {
         const { slots, taints } = emitForAddress(emitter, place.pointer);
         return {
           place,
+          start: emitter.targets.get(variableIn(place.pointer)!),
+          distance: 0,
           record: slots[0],
           offset: slots[1],
           member: slots.slice(2),

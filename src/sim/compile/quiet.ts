@@ -13,6 +13,8 @@ import { loadRegister } from './values';
 
 type Shape = Pick<Site, 'kind' | 'space' | 'size' | 'alignmentMask' | 'usedParts'>;
 
+type ForCells = (code: Code) => Code;
+
 /** The logs in which an access can find one that it races with. */
 const RIVALS: Record<LogName, { plain: LogName[]; atomic: LogName[] }> = {
   read: { plain: ['write'], atomic: ['update', 'swap'] },
@@ -22,19 +24,18 @@ const RIVALS: Record<LogName, { plain: LogName[]; atomic: LogName[] }> = {
   load: { plain: ['write'], atomic: [] },
 };
 
-export function addCount(record: Value, offset = 0): Code {
-  const at = offset + SITE_RECORD.count;
-  return store('long', record, at, apply(load('long', record, at), '+', 1));
-}
-
 /** Writes the routine for accesses of one shape. */
 class Attempt {
   private readonly giveUp: Label = {};
   private readonly at = new Local('int');
   private readonly epochStart = new Local('int');
   private readonly own = new Local('int');
-  /** Four times the index of the cell. */
+  /** The offset in the shadow, and the width of its cells. */
+  private readonly start = new Local('int');
+  private readonly shift = new Local('int');
+  /** Four times the index of the cell, and of the first of several. */
   private readonly cell = new Local('int');
+  private readonly first = new Local('int');
   private readonly tickets = new Local('int');
   private readonly ticket = new Local('int');
 
@@ -70,29 +71,24 @@ class Attempt {
     if (space === 'private') {
       const flag = this.field(REGION_RECORD.lifeFlag);
       const isDead = not(load('uchar', apply(apply(loadRegister('frame'), '+', flag), '-', 1)));
-      return [aligned, when(flag, this.giveUpIf(isDead)), addCount(this.site)];
+      return [aligned, when(flag, this.giveUpIf(isDead))];
     }
     const isKept = this.log(log, LOG.tickets);
-    if (kind === 'atomic') return [aligned, this.giveUpIf(not(isKept)), this.races(log), addCount(this.site)];
-    return [aligned, when(isKept, this.races(log)), addCount(this.site), this.sample()];
+    if (kind === 'atomic') return [aligned, this.giveUpIf(not(isKept)), this.races(log)];
+    return [aligned, when(isKept, this.races(log)), this.sample()];
   }
 
-  /** For neighbouring accesses, whose sites' records are neighbours too. `site` must be a local. */
+  /** For neighbouring accesses, whose sites' records are neighbours too. */
   checksOfRun(log: LogName, length: number): Code {
-    const { at, shape } = this;
-    const site = this.site as Local;
+    const { at, shape, cell, first, shift } = this;
     const records = Array.from({ length }, (_, lane) => lane * SITE_RECORD.bytes);
-    const [end, again] = [new Local('int'), {}];
-    const move = (lanes: number): Code => [
-      set(at, apply(at, '+', lanes * shape.size)),
-      set(site, apply(site, '+', lanes * SITE_RECORD.bytes)),
-    ];
-    const each = loop(again, [this.races(log), move(1), jumpIf(compare(at, '!=', end), again)]);
+    const lane = apply(apply(apply(cell, '-', first), '<<', shift), '>>', 2 + Math.log2(shape.size));
+    const site = apply(this.site, '+', apply(lane, '*', SITE_RECORD.bytes));
+    const races = [this.findTime(), this.findStart(0), this.severalCells(log, length * shape.size, shape.size, site)];
     return [
       this.giveUpIf(apply(at, '&', shape.alignmentMask)),
       records.map((record) => this.ifSampled(jump(this.giveUp), record)),
-      when(this.log(log, LOG.tickets), [set(end, apply(at, '+', length * shape.size)), each, move(-length)]),
-      records.map((record) => addCount(site, record)),
+      when(this.log(log, LOG.tickets), races),
     ];
   }
 
@@ -110,39 +106,62 @@ class Attempt {
 
   private races(log: LogName): Code {
     const { size, usedParts = [{ offset: 0, size }] } = this.shape;
+    return [this.findTime(), usedParts.map((part) => this.cellsOf(log, part))];
+  }
+
+  private findTime(): Code {
     return [
       set(this.epochStart, this.time(CLOCK.epochStart)),
       set(this.own, apply(this.epochStart, '+', loadRegister('item'))),
-      usedParts.map((part) => this.cellsOf(log, part)),
+    ];
+  }
+
+  private findStart(offset: number): Code {
+    return [
+      set(this.start, apply(apply(this.at, '+', this.field(REGION_RECORD.origin)), '+', offset)),
+      set(this.shift, this.field(REGION_RECORD.shift)),
     ];
   }
 
   private cellsOf(log: LogName, { offset, size }: Part): Code {
-    const [start, end, shift, again] = [new Local('int'), new Local('int'), new Local('int'), {}];
-    const { cell } = this;
-    const [plain, atomic] = Object.values(RIVALS[log]).map((rivals) => rivals.map((rival) => this.meet(rival)));
-    const visit = [plain, when(this.field(REGION_RECORD.hasAtomics), atomic), this.note(log)];
-    const several = [
-      this.giveUpIf(apply(apply(start, '|', size), '&', apply(apply(int(1), '<<', shift), '-', 1))),
-      set(cell, apply(apply(start, '>>', shift), '<<', 2)),
-      set(end, apply(cell, '+', apply(int(4 * size), '>>', shift))),
-      loop(again, [visit, set(cell, apply(cell, '+', 4)), jumpIf(compare(unsigned(cell), '<', end), again)]),
-    ];
+    const { start, shift, cell, site } = this;
+    const several = this.severalCells(log, size, size, site);
     const ownShift = Math.log2(size);
+    if (!Number.isInteger(ownShift)) return [this.findStart(offset), several];
     const one = [
       this.giveUpIf(apply(start, '&', size - 1)),
       set(cell, ownShift < 2 ? apply(start, '<<', 2 - ownShift) : apply(start, '>>', ownShift - 2)),
-      visit,
+      this.visit(log, site, (code) => code),
     ];
+    return [this.findStart(offset), when(compare(shift, '==', ownShift), one, several)];
+  }
+
+  /** For `size` bytes, in accesses of `each`. Every log has a loop of its own, which is then short. */
+  private severalCells(log: LogName, size: number, each: number, site: Value): Code {
+    const { start, shift, cell, first } = this;
+    const end = new Local('int');
+    const repeat = (code: Code): Code => {
+      const again = {};
+      const next = [set(cell, apply(cell, '+', 4)), jumpIf(compare(unsigned(cell), '<', end), again)];
+      return [set(cell, first), loop(again, [code, next])];
+    };
     return [
-      set(start, apply(apply(this.at, '+', this.field(REGION_RECORD.origin)), '+', offset)),
-      set(shift, this.field(REGION_RECORD.shift)),
-      Number.isInteger(ownShift) ? when(compare(shift, '==', ownShift), one, several) : several,
+      this.giveUpIf(apply(apply(start, '|', each), '&', apply(apply(int(1), '<<', shift), '-', 1))),
+      set(first, apply(apply(start, '>>', shift), '<<', 2)),
+      set(end, apply(first, '+', apply(int(4 * size), '>>', shift))),
+      this.visit(log, site, repeat),
     ];
   }
 
+  private visit(log: LogName, site: Value, forCells: ForCells): Code {
+    const [plain, atomic] = Object.values(RIVALS[log]).map((rivals) =>
+      rivals.map((rival) => this.meet(rival, forCells)),
+    );
+    return [plain, when(this.field(REGION_RECORD.hasAtomics), atomic), this.note(log, site, forCells)];
+  }
+
   /** As `AccessLog.concurrentWith`. */
-  private meet(rival: LogName): Code {
+  private meet(rival: LogName, forCells: ForCells): Code {
     const { tickets, ticket, epochStart } = this;
     const second = this.log(rival, LOG.secondTickets);
     const groupStart = this.time(CLOCK.groupStart);
@@ -157,39 +176,44 @@ class Attempt {
     const earlier = this.shape.space === 'local' ? sharing : this.giveUpIf(compare(ticket, '<', groupStart));
     return [
       set(tickets, this.log(rival, LOG.tickets)),
-      when(tickets, [
-        set(ticket, this.ticketIn(tickets)),
-        when(this.isOfThisLaunch(), when(compare(ticket, '>=', epochStart), inThisEpoch, earlier)),
-      ]),
+      when(
+        tickets,
+        forCells([
+          set(ticket, this.ticketIn(tickets)),
+          when(this.isOfThisLaunch(), when(compare(ticket, '>=', epochStart), inThisEpoch, earlier)),
+        ]),
+      ),
     ];
   }
 
   /** As `AccessLog.record`. */
-  private note(log: LogName): Code {
+  private note(log: LogName, site: Value, forCells: ForCells): Code {
     const { tickets, ticket, epochStart, own, cell } = this;
-    const write = (sites: number): Code => [
-      store('int', apply(tickets, '+', cell), 0, own),
+    const write = (into: Value, sites: number): Code => [
+      store('int', apply(into, '+', cell), 0, own),
       store(
         'ushort',
         apply(this.log(log, sites), '+', apply(unsigned(cell), '>>', 1)),
         0,
-        load('int', this.site, SITE_RECORD.id),
+        load('int', site, SITE_RECORD.id),
       ),
     ];
+    const [second, inFirst] = [this.log(log, LOG.secondTickets), write(tickets, LOG.sites)];
     const inSecond = [
-      set(tickets, this.log(log, LOG.secondTickets)),
-      this.giveUpIf(not(tickets)),
-      when(compare(this.ticketIn(tickets), '<', epochStart), write(LOG.secondSites)),
+      this.giveUpIf(not(second)),
+      when(compare(this.ticketIn(second), '<', epochStart), write(second, LOG.secondSites)),
     ];
     const isReplaced = choose(this.isOfThisLaunch(), compare(ticket, '>=', this.time(CLOCK.groupStart)), int(1));
     return [
       set(tickets, this.log(log, LOG.tickets)),
-      set(ticket, this.ticketIn(tickets)),
-      when(
-        compare(ticket, '>=', epochStart),
-        when(this.time(CLOCK.interleaves), when(compare(ticket, '!=', own), inSecond)),
-        this.shape.space === 'local' ? write(LOG.sites) : when(isReplaced, write(LOG.sites)),
-      ),
+      forCells([
+        set(ticket, this.ticketIn(tickets)),
+        when(
+          compare(ticket, '>=', epochStart),
+          when(this.time(CLOCK.interleaves), when(compare(ticket, '!=', own), inSecond)),
+          this.shape.space === 'local' ? inFirst : when(isReplaced, inFirst),
+        ),
+      ]),
     ];
   }
 
@@ -227,6 +251,15 @@ export function quietAddress(shape: Shape, log: LogName, ...args: [record: Value
     const attempt = new Attempt(shape, record, site);
     const told = callEntry(STANDING.access, [record, offset, load('int', site, SITE_RECORD.id)], 'int');
     return [attempt.code(offset, attempt.checks(log)), told.code];
+  });
+}
+
+/** For a read or write of private memory. Gives 0 unless it is allowed. */
+export function privateAddress(size: number, alignmentMask: number, ...args: [record: Value, offset: Value]): Value {
+  const shape: Shape = { kind: 'write', space: 'private', size, alignmentMask, usedParts: undefined };
+  return callRoutine(nameOf(shape, 'any'), args, 'int', (record, offset) => {
+    const attempt = new Attempt(shape, record, ZERO);
+    return [attempt.code(offset, attempt.checks('write')), ZERO.code];
   });
 }
 

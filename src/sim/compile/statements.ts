@@ -6,7 +6,7 @@ import { sizeOf } from '../../ir/types';
 import { NEVER_ASSIGNED } from '../machine/monitor';
 import type { Loop } from '../machine/sites';
 import { block, choose, jump, jumpIf, Local, loop, set, when, type Code, type Label, type Value } from '../wasm/code';
-import { allOf, anyOf, apply, compare, int, not, unsigned, ZERO } from '../wasm/numbers';
+import { allOf, anyOf, apply, compare, displaced, int, not, unsigned, ZERO } from '../wasm/numbers';
 import { mayBeSpunOn } from './analysis';
 import { emitAssignment, emitClear, emitStoreStatement } from './assignment';
 import { emitCall, emitReturn } from './calls';
@@ -45,8 +45,7 @@ function showStatement(emitter: Emitter, statement: Statement, span: Span): void
 export function declareInMemory(emitter: Emitter, variable: Variable, isAboutToBeSet: boolean): void {
   const region = emitter.layout.regionOf(variable);
   if (!isAboutToBeSet || emitter.mode.isObserved) {
-    const address = emitter.temporary(apply(register('frame'), '+', region.base), 0);
-    emitClear(emitter, address, sizeOf(variable.type), variable.isTemporary === true);
+    emitClear(emitter, displaced(register('frame'), region.base), sizeOf(variable.type), variable.isTemporary === true);
   }
   emitter.show((observation) => observation.declare(region));
 }
@@ -204,5 +203,6 @@ export function emitStatements(emitter: Emitter, body: Statement[], scope: Scope
   body.forEach((statement, index) => {
     noteStores(emitter, body, index);
     emitStatement(emitter, statement, scope);
+    if (statement.kind !== 'store' && statement.kind !== 'declare') emitter.fork();
   });
 }

@@ -2,7 +2,7 @@
 import { elementOf, isNumeric, laneCount, type NumericType, type ScalarName, type Type } from '../../ir/types';
 import { REGISTERS } from '../machine/registers';
 import { COLUMNS, load, Local, store, type Code, type Kind, type Value } from '../wasm/code';
-import { int, literal, ZERO } from '../wasm/numbers';
+import { apply, int, literal, ZERO } from '../wasm/numbers';
 
 /** The taint of a value that is sure to have been written. */
 export const CLEAN = int(0);
@@ -68,6 +68,8 @@ const STEADY = {
   state: steady('state'),
   tables: steady('tables'),
   unset: steady('unset'),
+  /** The `unset` bytes of the frame. */
+  frameUnset: new Local('int', true, apply(loadRegister('frame'), '+', loadRegister('unset'))),
 };
 
 /** One that stays the same while a work-item runs. Each function reads it once, since no engine knows that. */
@@ -81,3 +83,4 @@ const TABLES = register('tables');
 /** Cells lie in the launch's `Tables`. */
 export const readCell = (cell: number, kind: Kind): Value => load(kind, TABLES, cell);
 export const writeCell = (cell: number, value: Value): Code => store(value.kind, TABLES, cell, value);
+export const addCount = (cell: number): Code => writeCell(cell, apply(readCell(cell, 'long'), '+', 1));

@@ -125,7 +125,9 @@ export class AsyncCopies {
     const { machine } = this;
     const { heap, monitor, observation } = machine;
     machine.item = 0;
-    for (let element = 0; element < Math.min(count, MAX_ELEMENTS); element++) {
+    const elements = Math.min(count, MAX_ELEMENTS);
+    for (const { site } of [to, from]) machine.tables.addCount(site, elements);
+    for (let element = 0; element < elements; element++) {
       const fromOffset = from.offset + element * from.stride;
       const toOffset = to.offset + element * to.stride;
       const source = this.access(from, fromOffset);
@@ -141,7 +143,6 @@ export class AsyncCopies {
   private access(end: CopyEnd, offset: number): number {
     const { site, region } = end;
     const { monitor } = this.machine;
-    site.count++;
     if (offset < 0 || offset + site.size > region.size) {
       monitor?.stray(region, offset, site, ASYNC_COPY);
       return site.kind === 'read' ? ZEROS : SINK;

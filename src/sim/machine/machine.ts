@@ -27,7 +27,6 @@ export function coordinatesOf(linear: number, [width, height]: Size3): Size3 {
 }
 
 export class Machine {
-  phase = 0;
   /** Counts the times that work-items have gone on after waiting, at a barrier or otherwise. */
   round = 0;
   group = 0;
@@ -83,7 +82,15 @@ export class Machine {
     this.heap.words[REGISTERS.item >> 2] = item;
   }
 
-  /** Where its private memory starts. */
+  get phase(): number {
+    return this.heap.words[REGISTERS.phase >> 2];
+  }
+
+  set phase(phase: number) {
+    this.heap.words[REGISTERS.phase >> 2] = phase;
+  }
+
+  /** Where the running work-item's private memory starts. */
   get frame(): number {
     return this.heap.words[REGISTERS.frame >> 2];
   }
@@ -165,7 +172,7 @@ export class Machine {
     if (isInRow) this.groupIds[0]++;
     else this.groupIds = coordinatesOf(group, groupCounts);
     const ids = this.groupIds;
-    this.group = group;
+    heap.words[REGISTERS.group >> 2] = this.group = group;
     for (let dimension = 0; dimension < (isInRow ? 1 : 3); dimension++) {
       const at = (REGISTERS.range >> 2) + dimension;
       heap.words[at + RANGE_SLOTS.get_group_id] = ids[dimension];

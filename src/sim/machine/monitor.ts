@@ -58,8 +58,8 @@ export interface Monitor {
   variableTaint(variable: Variable, lane: number, site: Site): number;
   /** `isPartial` says that another lane of the same store has a value. */
   writeTaint(address: number, size: number, taint: number, site: Site, isPartial?: boolean): void;
-  /** Comes before the bytes of a struct, an array or an element of an async copy are moved. */
-  copyTaints(to: number, toSite: Site, region: Region, from: number, fromSite: Site): void;
+  /** Comes before the bytes of a struct, an array or an element of an async copy are moved. Those before `start` are done. */
+  copyTaints(to: number, toSite: Site, region: Region, from: number, fromSite: Site, start?: number): void;
   useTaint(taint: number, use: Use, span: Span): void;
   /** A tainted value picks an arm of `?:`, `&&` or `||`. */
   chooseByTaint(taint: number): void;

@@ -22,6 +22,9 @@ export const REGISTERS = {
   range: 288,
   localClock: 400,
   globalClock: 424,
+  /** The running group's linear id, and how many barriers it has passed. */
+  group: 392,
+  phase: 396,
   /** Four doubles: the pixel that was read last. */
   color: 448,
   nullRecord: 480,
@@ -86,7 +89,18 @@ export const IMAGE_RECORD = {
 export const LOG = { tickets: 0, sites: 4, secondTickets: 8, secondSites: 12 };
 
 /** `sampling` is 0 unless the monitor wants the site's accesses. It may then be one more than a work-item to leave out. */
-export const SITE_RECORD = { count: 0, sampling: 8, id: 12, bytes: 16 };
+export const SITE_RECORD = { sampling: 0, id: 4, ring: 8, bytes: 16 };
+
+/**
+ * A site's recent reads of unwritten cells: see `checks/unsetReads.ts`. An address plus `taints` is where the taint of its
+ * word lies. The `valueMask` of the site's type follows, and `reads` says how far from the start of the ring they begin.
+ */
+export const RING = { next: 0, length: 4, reads: 8, taints: 12, mask: 16 };
+
+/** One read in a ring. The `details` are the size from bit 16, the work-item from bit 2, and `READ_FLAGS`. */
+export const UNSET_READ = { record: 0, offset: 4, group: 8, phase: 12, details: 16, bytes: 20 };
+export const READ_FLAGS = { isLeftOut: 1, hasObject: 2 };
+export const UNSET_READ_STEPS = 60;
 
 /** From the origin of the tables: each work-item's barrier and path, and the first `return` taken, counted from 1. */
 export const ARRIVALS = {

@@ -18,6 +18,8 @@ export interface Site {
   id: number;
   /** Of its record in the `Tables`. */
   cell: number;
+  /** The cell that counts its accesses. Sites that always run together share one. */
+  counter: number;
   kind: AccessKind;
   space: AddressSpace;
   span: Span;
@@ -30,8 +32,6 @@ export interface Site {
   /** Of a struct or vector that is copied, where the rest is never used. */
   usedParts: Part[] | undefined;
   isForAddress: boolean;
-  /** Of the accesses that the monitor was told of. */
-  count: number;
   /** How many more of its warps' requests should be looked at. */
   samplesLeft: number;
 }

@@ -85,8 +85,17 @@ export class Tables {
     this.set(this.origin + site.cell + SITE_RECORD.sampling, item === undefined ? -1 : item + 1);
   }
 
-  /** The accesses of the launch that compiled code made by itself. */
+  setRing(site: Site, address: number): void {
+    this.set(this.origin + site.cell + SITE_RECORD.ring, address);
+  }
+
+  /** Its accesses in this launch. */
   countOf(site: Site): number {
-    return Number(this.heap.view.getBigInt64(this.origin + site.cell + SITE_RECORD.count, true));
+    const [{ words }, at] = [this.heap, (this.origin + site.counter) >> 2];
+    return (words[at] >>> 0) + words[at + 1] * 2 ** 32;
+  }
+
+  addCount(site: Site, count: number): void {
+    this.heap.view.setBigInt64(this.origin + site.counter, BigInt(this.countOf(site) + count), true);
   }
 }

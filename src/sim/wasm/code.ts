@@ -10,6 +10,8 @@ export interface Value {
   readonly kind: Kind;
   readonly code: Code;
   readonly constant?: Scalar;
+  /** Of an address that lies a fixed way behind another, which a load or store adds for free. */
+  readonly sum?: { base: Value; offset: number };
 }
 
 /** Must be set before it is read, on every turn of the loop that it belongs to. */
@@ -118,6 +120,7 @@ const ACCESSES: Record<Width, { load: number; store: number; kind: Kind }> = {
 };
 
 export function load(width: Width, address: Value, offset = 0): Value {
+  if (address.sum) return load(width, address.sum.base, address.sum.offset + offset);
   const access = ACCESSES[width];
   return { kind: access.kind, code: [address.code, access.load, 0, immediate(offset)] };
 }
@@ -134,5 +137,6 @@ export const copyBytes = (to: Value, from: Value, count: Value): Code => [
 export const fillBytes = (to: Value, byte: Value, count: Value): Code => [to.code, byte.code, count.code, 0xfc, 11, 0];
 
 export function store(width: Width, address: Value, offset: number, value: Value): Code {
+  if (address.sum) return store(width, address.sum.base, address.sum.offset + offset, value);
   return [address.code, value.code, ACCESSES[width].store, 0, immediate(offset)];
 }

@@ -92,6 +92,11 @@ export function apply(a: Value, operator: keyof typeof BINARY, b: Value | Scalar
   return { kind: a.kind, code: operands(a, operator, b, BINARY[operator]) };
 }
 
+export function displaced(base: Value, offset: number): Value {
+  if (base.sum) return displaced(base.sum.base, base.sum.offset + offset);
+  return { kind: base.kind, code: apply(base, '+', offset).code, sum: { base, offset } };
+}
+
 export function compare(a: Value, operator: keyof typeof COMPARISONS, b: Value | Scalar): Value {
   return { kind: 'int', code: operands(a, operator, b, COMPARISONS[operator]) };
 }

@@ -13,7 +13,7 @@ import type { Emitter } from '../emitter';
 import { decodeHalf, encodeHalf } from '../halves';
 import { roundedInto } from '../inline';
 import { quietAddress } from '../quiet';
-import { loadRegister, register } from '../values';
+import { addCount, loadRegister, register } from '../values';
 
 type Storage = (typeof STORAGE)[number];
 
@@ -109,13 +109,14 @@ function emitAccess(emitter: Emitter, { site, record }: ImageCall, pixel: Value[
       quietAddress({ ...site, size: bytes }, site.kind as 'read' | 'write', record, offset, siteRecord);
     address = PIXEL_SIZES.reduceRight((other, bytes) => choose(compare(size, '==', bytes), ofSize(bytes), other), ZERO);
   }
+  if (mode.isChecked) emitter.line(addCount(site.counter));
   return [offset, emitter.temporary(address)];
 }
 
 function stray({ bridge, monitor, machine }: Emitter, { site, record }: ImageCall, pixel: Value[]): Code {
   const tell = (image: number, ...indices: number[]): void =>
     monitor.strayPixel(machine.tables.regionAt(image), site, indices.slice(0, pixel.length));
-  return bridge.run(tell, [record, ...pixel]);
+  return [addCount(site.counter), bridge.run(tell, [record, ...pixel])];
 }
 
 function show(emitter: Emitter, event: 'load' | 'store', { site, record }: ImageCall, operands: Value[]): void {
