@@ -30,7 +30,7 @@ export function ulpError(type, got, exact) {
   return Math.abs(got - exact) / Math.max(2 ** place, Number.MIN_VALUE);
 }
 
-function bufferOf([type, values]) {
+export function bufferOf([type, values]) {
   const bytes = new Uint8Array((values.length * bitsOf(type)) / 8);
   typedArrayOf(bytes, type).set(type.endsWith('long') ? values : values.map(Number));
   return { type, count: values.length, init: { base64: Buffer.from(bytes).toString('base64') } };

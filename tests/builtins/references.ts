@@ -65,3 +65,17 @@ export function cospi(x) {
 
 /** C differs from JavaScript for a base of 1 or -1. */
 export const pow = (x, y) => (x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y);
+
+/** `pow`, in 200 digits where it can be. JavaScript's own is off by hundreds of ulps for some exponents past 2^31. */
+export function wholePower(x, y) {
+  const rough = pow(x, y);
+  if (!(x > 0 && rough > 0 && rough < Infinity && Number.isInteger(y) && Number.isFinite(x))) return rough;
+  const [base, basePlace] = y < 0 ? [(1n << 2300n) / ticks(x), 1074 - 2300] : [ticks(x), -1074];
+  let [count, place] = [1n, 0];
+  for (const bit of BigInt(Math.abs(y)).toString(2)) {
+    const full = count * count * (bit === '1' ? base : 1n);
+    const excess = full.toString(2).length - 200;
+    [count, place] = [full >> BigInt(excess), 2 * place + Number(bit) * basePlace + excess];
+  }
+  return roundTo('double', count, place);
+}

@@ -17,11 +17,6 @@ fn cl_double_halves(x: vec2u) -> vec2u {
   return vec2u((x.x << 3u) & 0x1fffffffu, (((x.y << 6u) | (x.x >> 26u)) & 0x3ffffffu) | 0x4000000u);
 }
 
-// Whether a double is 0 or -0.
-fn cl_double_is_zero(x: vec2u) -> bool {
-  return ((x.y & 0x7fffffffu) | x.x) == 0u;
-}
-
 // Whether both exponents are within 510 of 0, so that the product and the quotient are normal.
 fn cl_double_are_moderate(a: vec2u, b: vec2u) -> bool {
   return max(a.y * 2u - (513u << 21u), b.y * 2u - (513u << 21u)) < (1021u << 21u);
@@ -33,8 +28,14 @@ fn cl_double_rounded(top: u32, upper: u32, lower: u32, spare: u32) -> vec2u {
   return vec2u((upper << 22u) + (rounded >> spare), top + ((upper + (rounded >> (22u + spare))) >> 10u));
 }
 
-// a * b for doubles.
-fn cl_quick_double_multiply(a: vec2u, b: vec2u) -> vec2u {
+// A product of digits, in columns 15 places apart. Each of the first three has been carried into the next.
+struct cl_double_columns {
+  low: vec4u,
+  high: vec2u,
+}
+
+// Multiplies the digits of two normal doubles.
+fn cl_double_columns_of(a: vec2u, b: vec2u) -> cl_double_columns {
   let x = cl_double_pieces(a);
   let y = cl_double_pieces(b);
   let column0 = x.x * y.x;
@@ -43,12 +44,18 @@ fn cl_quick_double_multiply(a: vec2u, b: vec2u) -> vec2u {
   let column3 = x.x * y.w + x.y * y.z + x.z * y.y + x.w * y.x + (column2 >> 15u);
   let column4 = x.y * y.w + x.z * y.z + x.w * y.y;
   let column5 = (x.w * 0x8000u + x.z) * y.w + x.w * y.z;
-  let carried = column4 + (column3 >> 15u);
-  let grows = (column5 + (carried >> 15u)) >> 30u;
+  return cl_double_columns(vec4u(column0, column1, column2, column3), vec2u(column4, column5));
+}
+
+// a * b for doubles.
+fn cl_quick_double_multiply(a: vec2u, b: vec2u) -> vec2u {
+  let c = cl_double_columns_of(a, b);
+  let carried = c.high.x + (c.low.w >> 15u);
+  let grows = (c.high.y + (carried >> 15u)) >> 30u;
   let scale = 2u - grows;
-  let lower = (((column4 * 0x8000u + column3) * scale) & 0x3fffffffu) | min((column0 | column1 | column2) << 17u, 1u);
+  let lower = (((c.high.x * 0x8000u + c.low.w) * scale) & 0x3fffffffu) | min((c.low.x | c.low.y | c.low.z) << 17u, 1u);
   let top = (a.y & 0xfff00000u) + (b.y & 0xfff00000u) + (grows - 1024u) * 0x100000u;
-  var product = cl_double_rounded(top, column5 * scale + (carried >> ((14u + grows) & 31u)), lower, 8u);
+  var product = cl_double_rounded(top, c.high.y * scale + (carried >> ((14u + grows) & 31u)), lower, 8u);
   if (!cl_double_are_moderate(a, b)) {
     product = vec2u(0u, (a.y ^ b.y) & 0x80000000u);
     let isZero = (cl_double_is_zero(a) & cl_double_isfinite(b)) | (cl_double_is_zero(b) & cl_double_isfinite(a));
@@ -91,27 +98,49 @@ fn cl_quick_double_subtract(a: vec2u, b: vec2u) -> vec2u {
   return cl_quick_double_add(a, b ^ cl_top_bit);
 }
 
-// The next 18 digits of a quotient, at most 1 too low, and then the rest, which stays below twice the divisor.
-fn cl_double_quotient_step(rest: vec2u, divisor: vec2u, scale: f32) -> vec3u {
-  let part = u32(f32((rest.y << 9u) | (rest.x >> 23u)) * scale);
-  let shifted = vec2u(rest.x << 18u, (rest.y << 18u) | (rest.x >> 14u));
-  return vec3u(part, cl_long_subtract(shifted, cl_long_multiply(vec2u(part, 0u), divisor)));
+// a * b + c for doubles, in three words of 30 digits. Only the product can lose any, and its lowest keeps their trace.
+// The short way is for terms within 30 places of each other, or a zero c, and a sum that cancels at most 22.
+fn cl_quick_double_fma(a: vec2u, b: vec2u, c: vec2u) -> vec2u {
+  let p = cl_double_columns_of(a, b);
+  let lowest = ((p.low.z & 0x7fffu) << 15u) | (p.low.y & 0x7fffu) | min(p.low.x << 17u, 1u);
+  let highest = p.high.y + ((p.high.x + (p.low.w >> 15u)) >> 15u);
+  let product = vec3u(lowest, (p.high.x * 0x8000u + p.low.w) & 0x3fffffffu, highest);
+  let isAlone = cl_double_is_zero(c);
+  let addend = vec3u(0u, (c.x << 8u) & 0x3fffffffu, select(cl_double_top_digits(c).y >> 1u, 0u, isAlone));
+  let fields = vec3i((vec3u(a.y, b.y, c.y) >> vec3u(20u)) & vec3u(0x7ffu));
+  let productField = fields.x + fields.y - 1022;
+  let swap = productField < fields.z;
+  let gap = select(u32(abs(productField - fields.z)), 0u, isAlone);
+  let large = vec3i(select(product, addend, swap));
+  let small = select(addend, product, swap);
+  let lost = (small * (0x40000000u >> (gap & 31u))) & vec3u(0x3fffffffu);
+  let aligned = vec3i((small >> vec3u(gap & 31u)) | vec3u(lost.y | min(lost.x, 1u), lost.z, 0u));
+  let isOpposed = (a.y ^ b.y ^ c.y) >= 0x80000000u;
+  let turns = isOpposed & (large.z < aligned.z);
+  let words = large * select(1, -1, turns) + aligned * select(1, -1, isOpposed != turns);
+  let middle = words.y + (words.x >> 30u);
+  let high = u32(words.z + (middle >> 30u));
+  let shift = cl_spare_places(high);
+  let low = u32(words.x) << 2u;
+  let lower = (u32(middle) << 2u) | (low >> 30u);
+  let kept = (vec2u(lower, high) << vec2u(shift)) | ((vec2u(low << 2u, lower) >> vec2u(1u)) >> vec2u(31u - shift));
+  let digits = vec2u(kept.x | min((low << 2u) << shift, 1u), kept.y);
+  let exponent = max(productField, fields.z) - 1022 - i32(shift);
+  let negative = cl_long_is_negative(select(a ^ b, c, swap)) != turns;
+  var sum = cl_double_from_normal(cl_wide(digits, exponent, negative));
+  let isUsual = cl_double_are_moderate(a, b) & (gap <= 30u) & (high + 1u > 256u) & (u32(exponent + 960) < 1920u);
+  if (!isUsual) { sum = cl_double_fma(a, b, c); }
+  return sum;
 }
 
 // a / b for doubles. A normal quotient never lies halfway between two doubles, so rounding needs only one more digit.
 fn cl_quick_double_divide(a: vec2u, b: vec2u) -> vec2u {
-  let divisor = cl_double_digits(b);
-  let dividend = cl_double_digits(a);
-  let isLess = cl_ulong_less(dividend, divisor);
-  // It is 2^18 less 7 parts in 2^23, which outweighs the errors of two conversions, the division and a product.
-  let scale = 0x1.ffffe4p+17 / f32((divisor.y << 9u) | (divisor.x >> 23u));
-  let first = cl_double_quotient_step(select(dividend, cl_long_add(dividend, dividend), isLess), divisor, scale);
-  let second = cl_double_quotient_step(first.yz, divisor, scale);
-  let third = cl_double_quotient_step(second.yz, divisor, scale);
-  let low = third.x + select(3u, 2u, cl_ulong_less(third.yz, divisor));
-  let middle = second.x + (low >> 18u);
-  let top = (a.y & 0xfff00000u) - (b.y & 0xfff00000u) + select(1022u << 20u, 1021u << 20u, isLess);
-  var quotient = vec2u((middle << 16u) | ((low >> 2u) & 0xffffu), top + (first.x << 2u) + (middle >> 16u));
+  let digits = cl_digits_quotient(cl_double_top_digits(a), cl_double_top_digits(b));
+  let grows = digits.y >> 31u;
+  let top = (a.y & 0xfff00000u) - (b.y & 0xfff00000u) + (grows + 1021u) * 0x100000u;
+  let lower = ((digits.x >> 9u) >> (grows & 31u)) + 1u;
+  let upper = digits.y * (2u - grows);
+  var quotient = vec2u((upper << 21u) + (lower >> 1u), top + ((upper + (lower >> 22u)) >> 11u));
   if (!cl_double_are_moderate(a, b)) {
     quotient = vec2u(0u, (a.y ^ b.y) & 0x80000000u);
     if (!(cl_double_is_zero(a) & cl_double_isnormal(b))) { quotient = cl_double_divide(a, b); }
@@ -142,6 +171,20 @@ fn cl_quick_double_sqrt(a: vec2u) -> vec2u {
     if (!cl_double_is_zero(a)) { root = cl_double_sqrt(a); }
   }
   return root;
+}
+
+// Unpacks a double.
+fn cl_quick_wide_from_double(x: vec2u) -> cl_wide {
+  var wide = cl_wide(cl_double_top_digits(x), i32((x.y >> 20u) & 0x7ffu) - 1023, cl_long_is_negative(x));
+  if (u32(wide.exponent + 1022) > 2045u) { wide = cl_wide_from_double(x); }
+  return wide;
+}
+
+// The double nearest to x.
+fn cl_quick_double_from_wide(x: cl_wide) -> vec2u {
+  var nearest = cl_double_from_normal(x);
+  if (u32(x.exponent + 1022) > 2045u) { nearest = cl_double_from_wide(x); }
+  return nearest;
 }
 
 // A float as a double.

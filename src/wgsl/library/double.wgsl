@@ -2,6 +2,11 @@
 // Addition and multiplication, the commonest, are written out without branches, which compiles several times faster
 // than going through cl_wide as the rest do.
 
+// The digits of a normal double, from bit 63 down.
+fn cl_double_top_digits(x: vec2u) -> vec2u {
+  return vec2u(x.x << 11u, (x.y << 11u) | (x.x >> 21u) | 0x80000000u);
+}
+
 // Rounds 64 digits to a double's magnitude. Their leading digit, and any carry, adds to the exponent field.
 fn cl_double_pack(digits: vec2u, field: u32) -> vec2u {
   let kept = (digits.x >> 11u) | (digits.y << 21u);
@@ -15,6 +20,13 @@ fn cl_double_from_wide(x: cl_wide) -> vec2u {
   let field = x.exponent + 1022;
   let size = cl_double_pack(cl_shift_keeping_trace(x.digits, u32(max(-field, 0))), u32(max(field, 0)));
   return size | vec2u(0u, (u32(x.negative) << 31u) | (u32(x.exponent > cl_far) << 19u));
+}
+
+// The same where that is a normal double, or rounds up to an infinity.
+fn cl_double_from_normal(x: cl_wide) -> vec2u {
+  let lower = (x.digits.x >> 11u) + (((x.digits.x & 0x7ffu) + 0x3ffu + ((x.digits.x >> 11u) & 1u)) >> 11u);
+  let top = u32(x.exponent + 1022) * 0x100000u + select(0u, 0x80000000u, x.negative) + (x.digits.y >> 11u);
+  return vec2u((x.digits.y << 21u) + lower, top + (((x.digits.y & 0x7ffu) + (lower >> 21u)) >> 11u));
 }
 
 // A float as a double.
@@ -41,8 +53,7 @@ fn cl_double_from_int(n: i32) -> vec2u {
 // The whole part of a double, or the nearest int to that. NaN gives 0.
 fn cl_int_from_double(x: vec2u) -> i32 {
   let shift = 1054 - i32((x.y >> 20u) & 0x7ffu);
-  let digits = (x.y << 11u) | (x.x >> 21u) | 0x80000000u;
-  let size = select(digits >> (u32(shift) & 31u), 0x7fffffffu + (x.y >> 31u), shift <= 0);
+  let size = select(cl_double_top_digits(x).y >> (u32(shift) & 31u), 0x7fffffffu + (x.y >> 31u), shift <= 0);
   return select(i32(select(size, 0u - size, cl_long_is_negative(x))), 0, (shift > 31) | cl_double_isnan(x));
 }
 
@@ -171,6 +182,11 @@ fn cl_double_fma(a: vec2u, b: vec2u, c: vec2u) -> vec2u {
   return cl_double_from_wide(cl_wide_make(digits, top - 64 + i32(excess), isBelowZero | (negative & z.negative)));
 }
 
+// Whether a double is 0 or -0.
+fn cl_double_is_zero(x: vec2u) -> bool {
+  return ((x.y & 0x7fffffffu) | x.x) == 0u;
+}
+
 // Whether a double is NaN.
 fn cl_double_isnan(x: vec2u) -> bool {
   return ((x.y & 0x7fffffffu) | min(x.x, 1u)) > 0x7ff00000u;
@@ -206,24 +222,30 @@ fn cl_double_rank(x: vec2u) -> vec2u {
   return cl_long_negate_if(cl_double_fabs(x), cl_long_is_negative(x));
 }
 
+// a < b for doubles that are not NaN. Their bits are ordered like longs, unless both are negative.
+fn cl_double_precedes(a: vec2u, b: vec2u) -> bool {
+  let flip = vec2u(u32(i32(a.y & b.y) >> 31u));
+  return cl_long_less(a ^ flip, b ^ flip) & !cl_double_is_zero(a | b);
+}
+
 // a == b for doubles.
 fn cl_double_equal(a: vec2u, b: vec2u) -> bool {
-  return cl_double_isordered(a, b) & all(cl_double_rank(a) == cl_double_rank(b));
+  return (all(a == b) & !cl_double_isnan(a)) | cl_double_is_zero(a | b);
 }
 
 // a < b for doubles.
 fn cl_double_less(a: vec2u, b: vec2u) -> bool {
-  return cl_double_isordered(a, b) & cl_long_less(cl_double_rank(a), cl_double_rank(b));
+  return cl_double_isordered(a, b) & cl_double_precedes(a, b);
 }
 
 // a <= b for doubles.
 fn cl_double_less_equal(a: vec2u, b: vec2u) -> bool {
-  return cl_double_isordered(a, b) & !cl_long_less(cl_double_rank(b), cl_double_rank(a));
+  return cl_double_isordered(a, b) & !cl_double_precedes(b, a);
 }
 
 // Whether a < b or a > b, for doubles.
 fn cl_double_islessgreater(a: vec2u, b: vec2u) -> bool {
-  return cl_double_isordered(a, b) & any(cl_double_rank(a) != cl_double_rank(b));
+  return cl_double_isordered(a, b) & !cl_double_equal(a, b);
 }
 
 // The smaller double, or the one that is not NaN.
@@ -270,9 +292,51 @@ fn cl_double_nextafter(x: vec2u, y: vec2u) -> vec2u {
   return cl_double_copysign(cl_long_abs(rank), select(rank, x, all(rank == vec2u())));
 }
 
+// The bits of a double that stand after the point, if it is at least 1.
+fn cl_double_fraction_bits(x: vec2u) -> vec2u {
+  return cl_ulong_shift_right(vec2u(0xffffffffu, 0xfffffu), min(((x.y >> 20u) & 0x7ffu) - 1023u, 52u));
+}
+
+// x without its fraction, after an addition to its bits. Below 1, the magnitude is 1 if `isOne` and otherwise 0.
+fn cl_double_whole(x: vec2u, added: vec2u, isOne: bool) -> vec2u {
+  let small = vec2u(0u, (x.y & 0x80000000u) | select(0u, 0x3ff00000u, isOne));
+  return select(cl_long_add(x, added) & ~cl_double_fraction_bits(x), small, (x.y & 0x7ff00000u) < 0x3ff00000u);
+}
+
+// x without its fraction.
+fn cl_double_trunc(x: vec2u) -> vec2u {
+  return cl_double_whole(x, vec2u(), false);
+}
+
+// The whole number at or below x.
+fn cl_double_floor(x: vec2u) -> vec2u {
+  let isAway = cl_long_is_negative(x) & !cl_double_is_zero(x);
+  return cl_double_whole(x, select(vec2u(), cl_double_fraction_bits(x), isAway), isAway);
+}
+
+// The whole number at or above x.
+fn cl_double_ceil(x: vec2u) -> vec2u {
+  return cl_double_negate(cl_double_floor(cl_double_negate(x)));
+}
+
+// The nearest whole number, and of two the one farther from zero.
+fn cl_double_round(x: vec2u) -> vec2u {
+  let fraction = cl_double_fraction_bits(x);
+  return cl_double_whole(x, fraction ^ cl_ulong_shift_right(fraction, 1u), cl_double_fabs(x).y >= 0x3fe00000u);
+}
+
+// The nearest whole number, and the even one of two.
+fn cl_double_rint(x: vec2u) -> vec2u {
+  let fraction = cl_double_fraction_bits(x);
+  let belowHalf = cl_ulong_shift_right(fraction, 1u);
+  let half = fraction ^ belowHalf;
+  let isOdd = any((cl_ulong_shift_right(x, 1u) & half) != vec2u());
+  return cl_double_whole(x, select(belowHalf, half, isOdd), (cl_double_fabs(x).y | min(x.x, 1u)) > 0x3fe00000u);
+}
+
 // x - floor(x), kept below 1.
 fn cl_double_fract(x: vec2u) -> vec2u {
-  if (cl_double_isinf(x) | all(cl_double_fabs(x) == vec2u())) { return x & cl_top_bit; }
+  if (cl_double_isinf(x) | cl_double_is_zero(x)) { return x & cl_top_bit; }
   let wide = cl_wide_from_double(x);
   let fraction = cl_double_from_wide(cl_wide_subtract(wide, cl_wide_floor(wide)));
   return select(fraction, vec2u(0xffffffffu, 0x3fefffffu), all(fraction == vec2u(0u, 0x3ff00000u)));

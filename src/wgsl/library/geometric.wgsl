@@ -44,26 +44,24 @@ fn cl_fast_normalize(v: vec4f) -> vec4f {
   return v * inverseSqrt(max(dot(v, v), 0x1p-126));
 }
 
-// The dot product of doubles, not yet rounded.
-fn cl_wide_sum_of_products(a: array<vec2u, 4>, b: array<vec2u, 4>) -> cl_wide {
+// The sum of the squares of doubles, not yet rounded.
+fn cl_wide_sum_of_squares(v: array<vec2u, 4>) -> cl_wide {
   var sum = cl_wide_zero;
-  for (var i = 0; i < 4; i++) { sum = cl_wide_mad(cl_wide_from_double(a[i]), cl_wide_from_double(b[i]), sum); }
+  for (var i = 0; i < 4; i++) {
+    let lane = cl_wide_from_double(v[i]);
+    sum = cl_wide_mad(lane, lane, sum);
+  }
   return sum;
-}
-
-// The dot product of doubles.
-fn cl_double_dot(a: array<vec2u, 4>, b: array<vec2u, 4>) -> vec2u {
-  return cl_double_from_wide(cl_wide_sum_of_products(a, b));
 }
 
 // The length of a vector of doubles.
 fn cl_double_length(v: array<vec2u, 4>) -> vec2u {
-  return cl_double_from_wide(cl_wide_sqrt(cl_wide_sum_of_products(v, v)));
+  return cl_double_from_wide(cl_wide_sqrt(cl_wide_sum_of_squares(v)));
 }
 
 // A vector of doubles scaled to length 1. A zero vector stays as it is, and infinite lanes count as 1.
 fn cl_double_normalize(v: array<vec2u, 4>) -> array<vec2u, 4> {
-  var squares = cl_wide_sum_of_products(v, v);
+  var squares = cl_wide_sum_of_squares(v);
   if (cl_wide_is_zero(squares)) { return v; }
   var result = v;
   if (cl_wide_is_infinite(squares)) {

@@ -10,11 +10,6 @@ fn cl_wide_floor(x: cl_wide) -> cl_wide {
   return cl_wide_integer(x, cl_rtn);
 }
 
-// The whole number at or above x.
-fn cl_wide_ceil(x: cl_wide) -> cl_wide {
-  return cl_wide_integer(x, cl_rtp);
-}
-
 // x without its fraction.
 fn cl_wide_trunc(x: cl_wide) -> cl_wide {
   return cl_wide_integer(x, cl_rtz);
@@ -23,12 +18,6 @@ fn cl_wide_trunc(x: cl_wide) -> cl_wide {
 // The nearest whole number, and the even one of two.
 fn cl_wide_rint(x: cl_wide) -> cl_wide {
   return cl_wide_integer(x, cl_rte);
-}
-
-// The nearest whole number, and of two the one farther from zero. An extra lowest digit breaks the tie.
-fn cl_wide_round(x: cl_wide) -> cl_wide {
-  let nudged = cl_wide(x.digits | vec2u(1u, 0u), x.exponent, x.negative);
-  return cl_wide_select(cl_wide_rint(nudged), x, x.exponent >= 52);
 }
 
 // Whether x is a whole number or an infinity.

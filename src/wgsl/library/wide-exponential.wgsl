@@ -1,4 +1,5 @@
-// Exponentials, logarithms and powers on cl_wide, whose eleven spare digits absorb the errors of plain formulas.
+// Exponentials, logarithms and powers on cl_wide, whose spare digits absorb the errors of plain formulas. An
+// exponential is good to about 55 digits, and a logarithm to 60, since a power magnifies its error.
 
 // The natural logarithm of 2.
 const cl_wide_ln2 = cl_wide(vec2u(0xd1cf79acu, 0xb17217f7u), -1, false);
@@ -6,106 +7,130 @@ const cl_wide_ln2 = cl_wide(vec2u(0xd1cf79acu, 0xb17217f7u), -1, false);
 // The logarithm of e to base 2.
 const cl_wide_log2_e = cl_wide(vec2u(0x5c17f0bcu, 0xb8aa3b29u), 0, false);
 
-// 1 / k! for k from 0, with 63 bits after the point.
-const cl_inverse_factorials = array(
-  vec2u(0x00000000u, 0x80000000u), vec2u(0x00000000u, 0x80000000u), vec2u(0x00000000u, 0x40000000u),
-  vec2u(0x55555555u, 0x15555555u), vec2u(0x55555555u, 0x05555555u), vec2u(0x11111111u, 0x01111111u),
-  vec2u(0x2d82d82eu, 0x002d82d8u), vec2u(0x06806807u, 0x00068068u), vec2u(0x00d00d01u, 0x0000d00du),
-  vec2u(0xe3a556c7u, 0x0000171du), vec2u(0xc9f6ef14u, 0x0000024fu), vec2u(0xcc8acfebu, 0x00000035u),
-  vec2u(0x7bb63bfeu, 0x00000004u), vec2u(0x5849184fu, 0x00000000u), vec2u(0x064e5d2au, 0x00000000u),
-  vec2u(0x006b9fd0u, 0x00000000u), vec2u(0x0006b9fdu, 0x00000000u), vec2u(0x0000654bu, 0x00000000u),
-  vec2u(0x000005a1u, 0x00000000u), vec2u(0x0000004cu, 0x00000000u),
-);
+// The same in pieces.
+const cl_fixed_log2_e = vec4i(12257, 2784, 1893, 23637);
 
-// 1 / (2k + 1) for k from 0, with 63 bits after the point.
-const cl_inverse_odds = array(
-  vec2u(0x00000000u, 0x80000000u), vec2u(0xaaaaaaabu, 0x2aaaaaaau), vec2u(0x9999999au, 0x19999999u),
-  vec2u(0x49249249u, 0x12492492u), vec2u(0x38e38e39u, 0x0e38e38eu), vec2u(0x2e8ba2e9u, 0x0ba2e8bau),
-  vec2u(0xd89d89d9u, 0x09d89d89u), vec2u(0x88888889u, 0x08888888u), vec2u(0x87878788u, 0x07878787u),
-  vec2u(0x286bca1bu, 0x06bca1afu), vec2u(0x18618618u, 0x06186186u), vec2u(0x42c8590bu, 0x0590b216u),
-  vec2u(0xeb851eb8u, 0x051eb851u),
-);
-
-// One of Horner's steps in fixed point: coefficient + sum * x, for |x| below 1.
-fn cl_series_step(coefficient: vec2u, sum: vec2u, x: cl_wide) -> vec2u {
-  let fraction = cl_shift_keeping_trace(x.digits, u32(-1 - x.exponent));
-  return cl_long_add(coefficient, cl_long_negate_if(cl_ulong_mul_hi(sum, fraction), x.negative));
+// A power as 2^(whole + y / 2), which is 2^whole (1 + y * slope).
+struct cl_wide_power {
+  value: cl_wide,
+  whole: i32,
+  slope: vec3i,
 }
 
-// The sum of x^k / (first + stride * k)!, which gives exp, sin and cos.
-fn cl_factorial_series(x: cl_wide, first: i32, stride: i32) -> cl_wide {
-  var sum = vec2u();
-  for (var k = 18 + first; k >= first; k -= stride) { sum = cl_series_step(cl_inverse_factorials[k], sum, x); }
-  return cl_wide_make(sum, 0, false);
+// A base to the power x, given the pieces of its log2 and one piece more. From 4096 the result is merely huge or tiny.
+fn cl_wide_exponential(x: cl_wide, base: vec4i, beyond: i32) -> cl_wide_power {
+  // Twice |x| has a whole piece and four after the point.
+  let exponent = min(x.exponent, 12);
+  let lowered = cl_ulong_shift_right(x.digits, min(u32(2 - exponent), 63u));
+  let fraction = select(lowered, cl_long_shift_left(x.digits, u32(exponent - 2) & 31u), exponent > 2);
+  let units = i32((x.digits.y >> 1u) >> (min(u32(29 - exponent), 31u) & 31u));
+  let product = cl_fixed_product(cl_fixed_from_long(fraction & vec2u(0xffffffffu, 0xfffffffu)), base);
+  let sign = select(1, -1, x.negative);
+  let twice = cl_fixed_carried(sign * (product + units * base.xyz + vec3i((units * beyond + 0x3fff) >> 14u, 0, 0)));
+  let top = twice.w + sign * units * base.w;
+  let whole = (top + 0x4000) >> 15u;
+  let y = vec4i(twice.xyz, top - whole * 0x8000);
+  var sum = vec3i(62698, 0, 0);
+  sum = vec3i(1990757, 0, 0) + cl_fixed_times30(sum, y);
+  sum = vec3i(57297399, 0, 0) + cl_fixed_times30(sum, y);
+  sum = vec3i(1487926559, 0, 0) + cl_fixed_times30(sum, y);
+  sum = vec3i(12701, 2096319, 0) + cl_fixed_times30(sum, y);
+  sum = vec3i(1209, 42340902, 0) + cl_fixed_times44(sum, y);
+  sum = vec3i(1322, 733020111, 0) + cl_fixed_times44(sum, y);
+  sum = vec3i(192794864, 0, 645461) + cl_fixed_times44(sum, y);
+  sum = vec3i(96544817, 0, 7449635) + cl_fixed_times58(sum, y);
+  sum = vec3i(252021554, 0, 64485311) + cl_fixed_times58(sum, y);
+  sum = vec3i(262381300, 0, 372130558) + cl_fixed_times58(sum, y);
+  let digits = cl_long_from_fixed(vec3i(2, 0, 1 << 30u) + cl_fixed_times58(sum, y));
+  let value = cl_wide_normalised(digits, whole + 1, false);
+  return cl_wide_power(cl_wide(value.digits, select(value.exponent, x.exponent, cl_wide_is_nan(x)), false), whole, sum);
 }
 
-// The sum of x^k / (2k + 1) for |x| below 0.03, which gives log and atan.
-fn cl_odd_series(x: cl_wide) -> cl_wide {
-  var sum = vec2u();
-  for (var k = 12; k >= 0; k--) { sum = cl_series_step(cl_inverse_odds[k], sum, x); }
-  return cl_wide_make(sum, 0, false);
-}
-
-// 2^x. Far outside the range of double the result is merely huge or tiny.
+// 2^x.
 fn cl_wide_exp2(x: cl_wide) -> cl_wide {
-  if (cl_wide_is_nan(x)) { return x; }
-  if (x.exponent >= 13) { return cl_wide(cl_top_bit, select(8192, -8192, x.negative), false); }
-  let whole = cl_long_negate_if(cl_wide_whole_part(x, cl_rte), x.negative);
-  let rest = cl_wide_multiply(cl_wide_subtract(x, cl_wide_from_long(whole)), cl_wide_ln2);
-  return cl_wide_scale(cl_factorial_series(rest, 0, 1), i32(whole.x));
+  return cl_wide_exponential(x, vec4i(0, 0, 0, 0x4000), 0).value;
 }
 
 // e^x.
 fn cl_wide_exp(x: cl_wide) -> cl_wide {
-  return cl_wide_exp2(cl_wide_multiply(x, cl_wide_log2_e));
+  return cl_wide_exponential(x, cl_fixed_log2_e, 7647).value;
 }
 
 // 10^x.
 fn cl_wide_exp10(x: cl_wide) -> cl_wide {
-  let log2Of10 = cl_wide(vec2u(0xcd1b8afeu, 0xd49a784bu), 1, false);
-  return cl_wide_exp2(cl_wide_multiply(x, log2Of10));
+  return cl_wide_exponential(x, vec4i(11819, 15569, 7698, 54426), 15945).value;
 }
 
 // e^x - 1, accurate near 0.
 fn cl_wide_expm1(x: cl_wide) -> cl_wide {
-  if (x.exponent < -1) { return cl_wide_multiply(x, cl_factorial_series(x, 1, 1)); }
-  return cl_wide_subtract(cl_wide_exp(x), cl_wide_one);
+  let power = cl_wide_exponential(x, cl_fixed_log2_e, 7647);
+  let near = cl_wide_times_fixed(cl_wide_scale(x, 1), vec3i(2, 0, 0) + cl_fixed_times58(power.slope, cl_fixed_log2_e));
+  return cl_wide_select(cl_wide_subtract(power.value, cl_wide_one), near, power.whole == 0);
 }
 
-// log2(x). Near 1 it uses `excess`, which is x - 1 and may have digits that x has lost.
-fn cl_wide_logarithm(x: cl_wide, excess: cl_wide) -> cl_wide {
-  if (cl_wide_is_zero(x)) { return cl_wide_signed(cl_wide_infinity, true); }
-  if (x.negative) { return cl_wide_undefined; }
-  if (x.exponent >= cl_far) { return x; }
-  // x = 2^power * m with m between sqrt(0.5) and sqrt(2), and log(m) = 2 atanh((m - 1) / (m + 1)).
-  let power = x.exponent + i32(x.digits.y > 0xb504f333u);
-  let m = cl_wide_scale(x, -power);
-  let above = cl_wide_select(cl_wide_subtract(m, cl_wide_one), excess, power == 0);
-  let s = cl_wide_divide(above, cl_wide_add(m, cl_wide_one));
-  let half = cl_wide_multiply(s, cl_odd_series(cl_wide_multiply(s, s)));
-  let fraction = cl_wide_multiply(half, cl_wide_scale(cl_wide_log2_e, 1));
-  return cl_wide_select(cl_wide_add(cl_wide_from_int(power), fraction), fraction, power == 0);
+// A number as 2^power * m, with m between sqrt(0.5) and sqrt(2). It holds m - 1 and m + 1.
+struct cl_wide_octave {
+  power: i32,
+  less: cl_wide,
+  more: cl_wide,
+}
+
+// Takes an ordinary x apart for a logarithm.
+fn cl_wide_octave_of(x: cl_wide) -> cl_wide_octave {
+  let isHigh = x.digits.y > 0xb504f333u;
+  let less = cl_wide_make(select(x.digits ^ cl_top_bit, cl_long_negate(x.digits), isHigh), -i32(isHigh), isHigh);
+  let more = cl_ulong_shift_right(x.digits, 1u) + vec2u(0u, select(0x40000000u, 0x80000000u, isHigh));
+  return cl_wide_octave(x.exponent + i32(isHigh), less, cl_wide(more, i32(!isHigh), false));
+}
+
+// log(m), which is 2 atanh((m - 1) / (m + 1)).
+fn cl_wide_octave_log(octave: cl_wide_octave) -> cl_wide {
+  let digits = cl_digits_quotient(octave.less.digits, octave.more.digits);
+  let twice = cl_wide_normalised(digits, octave.less.exponent - octave.more.exponent + 1, octave.less.negative);
+  let z = cl_fixed_square(twice, 1);
+  var sum = vec3i(140519917, 0, 0);
+  sum = vec3i(14072, 139132, 0) + cl_fixed_times30(sum, z);
+  sum = vec3i(14018, 2581382, 0) + cl_fixed_times44(sum, z);
+  sum = vec3i(16070, 48806385, 0) + cl_fixed_times44(sum, z);
+  sum = vec3i(2896, 954437184, 0) + cl_fixed_times44(sum, z);
+  sum = vec3i(153384644, 0, 1198372) + cl_fixed_times44(sum, z);
+  sum = vec3i(161061433, 0, 26843545) + cl_fixed_times58(sum, z);
+  sum = vec3i(178956971, 0, 715827882) + cl_fixed_times58(sum, z);
+  return cl_wide_grown(twice, cl_fixed_times58(sum, z));
+}
+
+// A logarithm of x from that of its m. `unit` is that of 2, with 64 bits after the point, or 0 for 1.
+fn cl_wide_logarithm(x: cl_wide, power: i32, part: cl_wide, unit: vec2u) -> cl_wide {
+  let octaves = cl_wide_normalised(vec2u(0u, u32(abs(power)) << 16u), 15, power < 0);
+  let digits = select(cl_ulong_times_fraction(unit, octaves.digits.y >> 16u), octaves.digits, unit.y == 0u);
+  let sum = cl_wide_add_smaller(cl_wide(digits, octaves.exponent, octaves.negative), part);
+  let limit = select(abs(x.exponent), 2 * cl_far, x.negative & !cl_wide_is_zero(x));
+  return cl_wide_select(cl_wide(cl_top_bit, limit, cl_wide_is_zero(x)), sum, cl_wide_is_ordinary(x) & !x.negative);
 }
 
 // The logarithm of x to base 2.
 fn cl_wide_log2(x: cl_wide) -> cl_wide {
-  return cl_wide_logarithm(x, cl_wide_subtract(x, cl_wide_one));
+  let octave = cl_wide_octave_of(x);
+  return cl_wide_logarithm(x, octave.power, cl_wide_multiply(cl_wide_octave_log(octave), cl_wide_log2_e), vec2u());
 }
 
 // The natural logarithm of x.
 fn cl_wide_log(x: cl_wide) -> cl_wide {
-  return cl_wide_multiply(cl_wide_log2(x), cl_wide_ln2);
+  let octave = cl_wide_octave_of(x);
+  return cl_wide_logarithm(x, octave.power, cl_wide_octave_log(octave), cl_wide_ln2.digits);
 }
 
 // The logarithm of x to base 10.
 fn cl_wide_log10(x: cl_wide) -> cl_wide {
-  let log10Of2 = cl_wide(vec2u(0xfbcff799u, 0x9a209a84u), -2, false);
-  return cl_wide_multiply(cl_wide_log2(x), log10Of2);
+  return cl_wide_times_fixed(cl_wide_scale(cl_wide_log(x), -1), vec3i(81568198, 0, 932640298));
 }
 
-// log(1 + x), accurate near 0.
+// log(1 + x). Near 0, x itself is m - 1, and has digits that the sum has lost.
 fn cl_wide_log1p(x: cl_wide) -> cl_wide {
-  return cl_wide_multiply(cl_wide_logarithm(cl_wide_add(x, cl_wide_one), x), cl_wide_ln2);
+  let sum = cl_wide_add(x, cl_wide_one);
+  var octave = cl_wide_octave_of(sum);
+  octave.less = cl_wide_select(octave.less, x, octave.power == 0);
+  return cl_wide_logarithm(sum, octave.power, cl_wide_octave_log(octave), cl_wide_ln2.digits);
 }
 
 // x^y as 2^(y log2(x)), which leaves 0^0 and a negative x undefined.
@@ -115,10 +140,13 @@ fn cl_wide_powr(x: cl_wide, y: cl_wide) -> cl_wide {
 
 // x^y, with C's special cases.
 fn cl_wide_pow(x: cl_wide, y: cl_wide) -> cl_wide {
+  var power = cl_wide_powr(cl_wide_abs(x), y);
+  if (x.negative) {
+    power.negative = cl_wide_is_odd(y);
+    power = cl_wide_select(power, cl_wide_undefined, cl_wide_is_ordinary(x) & !cl_wide_is_whole(y));
+  }
   let isUnit = (x.exponent == 0) & all(x.digits == cl_top_bit);
-  if (cl_wide_is_zero(y) | (isUnit & (!x.negative | cl_wide_is_infinite(y)))) { return cl_wide_one; }
-  if (x.negative & cl_wide_is_ordinary(x) & !cl_wide_is_whole(y)) { return cl_wide_undefined; }
-  return cl_wide_signed(cl_wide_powr(cl_wide_abs(x), y), x.negative & cl_wide_is_odd(y));
+  return cl_wide_select(power, cl_wide_one, cl_wide_is_zero(y) | (isUnit & (!x.negative | cl_wide_is_infinite(y))));
 }
 
 // x^n.
@@ -141,7 +169,7 @@ fn cl_wide_cbrt(x: cl_wide) -> cl_wide {
 
 // 1 / sqrt(x).
 fn cl_wide_rsqrt(x: cl_wide) -> cl_wide {
-  return cl_wide_divide(cl_wide_one, cl_wide_sqrt(x));
+  return cl_wide_root(x, true);
 }
 
 // sqrt(x^2 + y^2). An infinity wins over NaN.

@@ -247,33 +247,60 @@ fn cl_wide_mad(a: cl_wide, b: cl_wide, c: cl_wide) -> cl_wide {
   return cl_wide_add(cl_wide_multiply(a, b), c);
 }
 
-// a / b by long division, 16 bits at a time. Each digit is a float's estimate, a little low; the next one makes up.
+// A long division: what is left, as a signed high word and two halves, and the last digit of the quotient.
+struct cl_division {
+  rest: vec3i,
+  digit: i32,
+}
+
+// Brings down 16 zeros. The digit is the nearest to a float's estimate, so it has a sign, and the next one makes up.
+fn cl_division_step(rest: vec3i, negated: vec3i, scale: f32) -> cl_division {
+  let digit = bitcast<i32>(f32(rest.z) * scale + 0x1.8p+23) - 0x4b400000;
+  let low = digit * negated.x;
+  let middle = digit * negated.y + rest.x + (low >> 16u);
+  return cl_division(vec3i(low & 0xffff, middle & 0xffff, rest.z * 0x10000 + rest.y + digit * negated.z + (middle >> 16u)), digit);
+}
+
+// 2^63 a / b for digits whose top one is set, and without their lowest two. The lowest is set if more would follow.
+fn cl_digits_quotient(a: vec2u, b: vec2u) -> vec2u {
+  // The halves of the divisor's low word have signs too, so that their products with a digit fit a word.
+  let raised = cl_long_add(cl_ulong_shift_right(b, 1u), vec2u(0x80008000u, 0u));
+  let negated = vec3i(0x8000 - i32(raised.x & 0xffffu), 0x8000 - i32(raised.x >> 16u), i32(0u - raised.y));
+  let scale = 0x1p+17 / f32(b.y | 0x80000000u);
+  let excess = cl_long_subtract(cl_ulong_shift_right(a, 2u), cl_ulong_shift_right(b, 2u));
+  let first = cl_division_step(vec3i(i32(excess.x & 0xffffu), i32(excess.x >> 16u), i32(excess.y)), negated, scale);
+  let second = cl_division_step(first.rest, negated, scale);
+  let third = cl_division_step(second.rest, negated, scale);
+  let last = cl_division_step(third.rest, negated, scale);
+  let low = last.digit + (last.rest.z >> 31u);
+  let high = (first.digit + 0x8000) * 0x10000 + second.digit + ((third.digit + (low >> 16u)) >> 16u);
+  return vec2u(u32(third.digit * 0x10000 + low) | min(u32(last.rest.x | last.rest.y | last.rest.z), 1u), u32(high));
+}
+
+// a / b.
 fn cl_wide_divide(a: cl_wide, b: cl_wide) -> cl_wide {
-  let divisor = vec2u((b.digits.x >> 1u) | (b.digits.y << 31u), b.digits.y >> 1u);
-  let scale = 65535.875 / f32(max(divisor.y, 1u));
-  var rest = vec2u((a.digits.x >> 2u) | (a.digits.y << 30u), a.digits.y >> 2u);
-  var quotient = vec2u();
-  for (var i = 0; i < 4; i++) {
-    let digit = u32(f32(rest.y) * scale);
-    let taken = cl_uint_product(divisor.x, digit) + vec2u(0u, divisor.y * digit);
-    rest = cl_long_subtract(vec2u(rest.x << 16u, (rest.y << 16u) | (rest.x >> 16u)), taken);
-    quotient = cl_long_add(vec2u(quotient.x << 16u, (quotient.y << 16u) | (quotient.x >> 16u)), vec2u(digit, 0u));
-  }
-  let isInexact = any(rest != vec2u()) & any(rest != divisor);
-  let digits = cl_long_add(quotient, vec2u(u32(!cl_ulong_less(rest, divisor)), 0u)) | vec2u(u32(isInexact), 0u);
   let inverse = select(-b.exponent, b.exponent, b.exponent > cl_far);
+  let digits = cl_digits_quotient(a.digits, b.digits);
   return cl_wide_product(digits, a.exponent + inverse, vec2i(a.exponent, inverse), a.negative != b.negative);
 }
 
-// The square root of x: a float's estimate and two of Newton's steps.
+// The square root of x, or its inverse. With 16 digits y of the inverse, 1 / sqrt(x y^2) is a short binomial series.
+fn cl_wide_root(x: cl_wide, isInverse: bool) -> cl_wide {
+  let square = select(cl_ulong_shift_right(x.digits, 1u), x.digits, (x.exponent & 1) == 1);
+  let y = min(u32(inverseSqrt(f32(square.y | 1u)) * 0x1p+31 + 0.5), 0xffffu);
+  let rough = cl_ulong_times_fraction(square, y);
+  let lack = cl_fixed_from_long(cl_long_shift_left(~cl_ulong_times_fraction(rough, y), 13u));
+  var sum = vec3i(0, 3 << 16u, 0) + cl_fixed_times30(vec3i(5 << 14u, 0, 0), lack);
+  sum = vec3i(0, 0, 1 << 19u) + cl_fixed_times44(sum, lack);
+  let forward = cl_wide_normalised(rough, (x.exponent >> 1u) + 1, false);
+  let inverse = cl_wide(vec2u(0u, y << 16u), -1 - (x.exponent >> 1u), false);
+  let root = cl_wide_grown(cl_wide_select(forward, inverse, isInverse), cl_fixed_times58(sum, lack));
+  let limit = cl_wide_select(x, cl_wide(x.digits ^ cl_top_bit, -x.exponent, x.negative), isInverse);
+  let isUndefined = cl_wide_is_nan(x) | (x.negative & !cl_wide_is_zero(x));
+  return cl_wide_select(cl_wide_select(limit, root, cl_wide_is_ordinary(x)), cl_wide_undefined, isUndefined);
+}
+
+// The square root of x.
 fn cl_wide_sqrt(x: cl_wide) -> cl_wide {
-  if (cl_wide_is_zero(x)) { return x; }
-  if (x.negative) { return cl_wide_undefined; }
-  if (x.exponent >= cl_far) { return x; }
-  let estimate = sqrt(f32(x.digits.y) * select(0x1p-31, 0x1p-30, (x.exponent & 1) == 1));
-  var root = cl_wide_scale(cl_wide_from_float(estimate), x.exponent >> 1u);
-  for (var i = 0; i < 2; i++) {
-    root = cl_wide_scale(cl_wide_add(root, cl_wide_divide(x, root)), -1);
-  }
-  return root;
+  return cl_wide_root(x, false);
 }

@@ -59,7 +59,8 @@ function floatToInteger({ type, operands: [value], library }: Site, { saturate =
 
 /** Any scalar as a `cl_wide`, which holds it exactly. */
 export function toWide(value: Operand, library: Library): Code {
-  if (isFloating(value.type)) return call(library.use(`cl_wide_from_${elementOf(value.type).name}`), value);
+  if (isFloating(value.type))
+    return call(library.use(library.fastest(`cl_wide_from_${elementOf(value.type).name}`)), value);
   const name = isSignedInteger(value.type) ? 'long' : 'ulong';
   const extended = convertInteger(value, withElement(value.type, name), false, library);
   return call(library.use(`cl_wide_from_${name}`), extended);
@@ -67,7 +68,8 @@ export function toWide(value: Operand, library: Library): Code {
 
 /** Rounds a `cl_wide` to any scalar type. Integers saturate. */
 export function fromWide(wide: Code, type: NumericType, rounding: Rounding, library: Library): Code {
-  if (elementOf(type).name === 'double' && rounding === 'rte') return call(library.use('cl_double_from_wide'), wide);
+  if (elementOf(type).name === 'double' && rounding === 'rte')
+    return call(library.use(library.fastest('cl_double_from_wide')), wide);
   const mode = atom(library.use(`cl_${rounding}`));
   if (isFloating(type)) return call(library.use(`cl_wide_to_${elementOf(type).name}`), wide, mode);
   const name = isSignedInteger(type) ? 'long' : 'ulong';

@@ -32,6 +32,15 @@ function onFourLanes(name: string, givesVector: boolean, whole: Site): Code {
   });
 }
 
+const dotOfDoubles: Emitter = (site) =>
+  generated('dot', 'The dot product of doubles.', site, ({ operands, library }) => {
+    const build = new Composer(library);
+    const [left, right] = operands.map(lanesOf);
+    return left
+      .map((lane, at) => build.binary(lane, '*', right[at]))
+      .reduce((sum, term) => build.binary(sum, '+', term));
+  });
+
 const length =
   (isFast: boolean): Emitter =>
   (site) => {
@@ -57,7 +66,7 @@ const normalize =
 export const GEOMETRIC: Record<string, Emitter | undefined> = {
   dot(site) {
     if (site.operands[0].type.kind === 'scalar') return emitBinary('*', site);
-    return is64Bit(site.type) ? onFourLanes('dot', false, site) : wgsl('dot')(site);
+    return is64Bit(site.type) ? dotOfDoubles(site) : wgsl('dot')(site);
   },
   cross: (site) =>
     laneCount(site.type) === 3 && !is64Bit(site.type) ? wgsl('cross')(site) : onFourLanes('cross', true, site),

@@ -83,7 +83,12 @@ function emitLane(name: string, site: Site): Code {
   if (name.startsWith('encode_half_'))
     return roundToHalfBits(site.operands[0], name.slice(-3) as Rounding, site.library);
   if (name === 'nan') return routine(is64Bit(site.type) ? 'cl_double_nan' : 'cl_nan_with_code')(site);
-  const { type } = site.operands[0];
+  const [a, b, c] = site.operands;
+  const { type } = a;
+  if (name === 'mad') {
+    const build = new Composer(site.library);
+    return build.binary(build.binary(a, '*', b), '+', c);
+  }
   if (name === 'pow' && site.library.fastMath && !is64Bit(type)) return routine('cl_fast_pow')(site);
   const own = floatingRoutineName(name === 'min' || name === 'max' ? `f${name}` : name, type);
   return site.library.offers(own) ? routine(own)(site) : inSoftware(name, site);
