@@ -124,14 +124,17 @@ function printLane(conversion: Conversion, lane: Scalar): string {
 
 function printArgument(conversion: Conversion, argument: PrintfArgument): string {
   if (typeof argument === 'string') return pad(conversion, '', argument.slice(0, conversion.precision), false);
-  const lanes = [argument.value].flat() as Scalar[];
-  return lanes.map((lane) => printLane(conversion, lane)).join(',');
+  const { value } = argument;
+  if (!Array.isArray(value)) return printLane(conversion, value);
+  return value.map((lane) => printLane(conversion, lane as Scalar)).join(',');
 }
 
 /** An argument of the wrong type is converted, and a conversion with no argument is printed as it stands. */
-export function formatPrintf(format: string, args: PrintfArgument[]): string {
+export function formatParts(parts: FormatPart[], args: PrintfArgument[]): string {
   let next = 0;
   const print = (part: FormatPart): string =>
     part.kind === 'conversion' && next < args.length ? printArgument(part, args[next++]) : part.text;
-  return parseFormat(format).map(print).join('');
+  return parts.map(print).join('');
 }
+
+export const formatPrintf = (format: string, args: PrintfArgument[]): string => formatParts(parseFormat(format), args);

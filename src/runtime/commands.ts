@@ -31,4 +31,4 @@ export function submit(device: Device, command: Command): void {
 }
 
 export const launchesIn = (commands: readonly Command[]): Launch[] =>
-  commands.flatMap((command) => (command.kind === 'launch' ? [command.launch] : []));
+  commands.filter((command) => command.kind === 'launch').map(({ launch }) => launch);

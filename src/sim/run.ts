@@ -55,15 +55,19 @@ export class Run {
 
   private passArguments({ kernel, args }: Launch, { layout }: CompiledKernel, launchLayout: LaunchLayout): Scalar[] {
     const { heap, tables } = this.machine;
-    return args.flatMap((argument, index): Scalar[] => {
+    const values: Scalar[] = [];
+    args.forEach((argument, index) => {
       const parameter = kernel.parameters[index];
-      if (argument.kind !== 'value') return [tables.recordOf(launchLayout.arguments[index] ?? NULL_REGION)];
-      if (!isAggregate(parameter.type))
-        return [readValue(viewOf(argument.bytes), 0, parameter.type)].flat() as Scalar[];
-      const { base, size } = layout.regionOf(layout.argumentOf(parameter));
-      heap.clear(base, size, true);
-      heap.bytes.set(argument.bytes.subarray(0, size), base);
-      return [];
+      if (argument.kind !== 'value') values.push(tables.recordOf(launchLayout.arguments[index] ?? NULL_REGION));
+      else if (isAggregate(parameter.type)) {
+        const { base, size } = layout.regionOf(layout.argumentOf(parameter));
+        heap.clear(base, size, true);
+        heap.bytes.set(argument.bytes.subarray(0, size), base);
+      } else {
+        const value = readValue(viewOf(argument.bytes), 0, parameter.type);
+        values.push(...((Array.isArray(value) ? value : [value]) as Scalar[]));
+      }
     });
+    return values;
   }
 }

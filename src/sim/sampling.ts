@@ -140,7 +140,9 @@ export class Sampler {
   private launch(launch: Launch, batch: Batch): void {
     const { coverage, settings } = this;
     const { steps } = this.run.machine;
-    const [record, items, start] = [emptyRecord(launch), volume(launch.globalSize), performance.now()];
+    const record = emptyRecord(launch);
+    const items = volume(launch.globalSize);
+    const start = performance.now();
     const spent = steps.total - batch.firstStep;
     // Early launches get more than their share, because leaving groups out also limits what later ones can check.
     const allowance = (batch.budget - spent) * Math.max(0.5, items / (batch.items - batch.itemsDone));
@@ -195,7 +197,8 @@ export class Sampler {
         break;
       }
     }
-    [steps.deadline, steps.overrun] = [Infinity, undefined];
+    steps.deadline = Infinity;
+    steps.overrun = undefined;
     checks?.finishLaunch(isWhole(record) || settings.isTrusting ? 'whole' : extent, record.itemsChecked);
   }
 

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { implementationOf } from '../../src/ir/arithmetic';
 import { fmaDouble } from '../../src/ir/arithmetic/builtins/exact';
+import { cospi, sinpi } from '../../src/ir/arithmetic/builtins/elementary';
 import { erf, erfc } from '../../src/ir/arithmetic/builtins/special';
+import { rint } from '../../src/ir/arithmetic/floats';
 import { scalarOf } from '../../src/ir/arithmetic/conversions';
 import { INTEGER_RANGES } from '../../src/ir/arithmetic/integers';
 import { binary, constant } from '../../src/ir/build';
@@ -58,6 +60,9 @@ test.each([
   ['exp10(x)', (x) => 10 ** x],
   ['log10(x)', Math.log10],
   ['tan(x)', Math.tan],
+  ['sinpi(x)', sinpi],
+  ['cospi(x)', cospi],
+  ['cospi(rint(x) / 2)', (x) => cospi(rint(x) / 2)],
   ['tanh(x)', Math.tanh],
   ['tanh(x / 4096)', (x) => Math.tanh(Math.fround(x / 4096))],
   ['asin(x / 128)', (x) => Math.asin(Math.fround(x / 128))],

@@ -40,6 +40,8 @@ function decimalExponent(value: number, precision: number): number {
 }
 
 function fixed(value: number, precision: number, keepsPoint: boolean): string {
+  const isTie = (value * 2 ** precision) % 1 === 0.5;
+  if (!isTie && precision > 0 && precision <= 100 && value < 1e21) return value.toFixed(precision);
   return withPoint(scaled(value, 10n, precision).toString(), precision, keepsPoint);
 }
 

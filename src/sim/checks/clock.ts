@@ -38,7 +38,9 @@ export class Clock {
   startLaunch(groupSize: number, interleaves: boolean): void {
     this.epochStart += this.groupSize;
     this.launchStart = this.epochStart;
-    [this.groupSize, this.interleaves, this.stretches] = [groupSize, interleaves, []];
+    this.groupSize = groupSize;
+    this.interleaves = interleaves;
+    this.stretches = [];
   }
 
   startGroup(group: number): void {
@@ -61,11 +63,14 @@ export class Clock {
   }
 
   ownerOf(ticket: number): { group: number; item: number } {
-    let [group, start] = [this.group, this.groupStart];
+    let { group, groupStart: start } = this;
     if (ticket < start) {
-      const stretch = this.stretches.findLast(({ firstTicket }) => firstTicket <= ticket)!;
+      let last = this.stretches.length - 1;
+      while (this.stretches[last].firstTicket > ticket) last--;
+      const stretch = this.stretches[last];
       const index = Math.min(Math.floor((ticket - stretch.firstTicket) / stretch.ticketsEach), stretch.groups - 1);
-      [group, start] = [stretch.firstGroup + index, stretch.firstTicket + index * stretch.ticketsEach];
+      group = stretch.firstGroup + index;
+      start = stretch.firstTicket + index * stretch.ticketsEach;
     }
     return { group, item: ticket === start ? ASYNC_COPY : (ticket - start - 1) % this.groupSize };
   }

@@ -10,6 +10,14 @@ const FIELDS = { read: 'reads', write: 'writes', atomic: 'atomics' } as const;
 
 const noAccesses = (): AccessCounts => ({ reads: 0, writes: 0, atomics: 0, bytes: 0 });
 
+const copyOf = (line: LineCounts): LineCounts => ({
+  ...line,
+  private: { ...line.private },
+  local: { ...line.local },
+  global: { ...line.global },
+  constant: { ...line.constant },
+});
+
 export class LineCounter {
   /** By the text of the file, so that programs share a line only if they share the file. */
   private readonly files = new Map<string | undefined, Map<string, LineCounts>>();
@@ -39,7 +47,7 @@ export class LineCounter {
   /** In order of file and line. */
   lines(profiles: Iterable<WarpProfile>): LineCounts[] {
     const all = [...this.files.values()].flatMap((lines) => [...lines.values()]);
-    const copies = new Map<LineCounts | undefined, LineCounts>(all.map((line) => [line, structuredClone(line)]));
+    const copies = new Map<LineCounts | undefined, LineCounts>(all.map((line) => [line, copyOf(line)]));
     for (const { site, ways, bytesUsed, bytesFetched } of profiles) {
       const line = copies.get(this.bySpan.get(site.span));
       if (!line) continue;

@@ -240,7 +240,8 @@ export class RaceChecker {
     const { overwrite, overwritten } = this;
     if (overwrite === null) return;
     const { bytes, unset } = this.machine.heap;
-    const [{ site }, address] = [overwrite, this.overwrittenAt];
+    const { site } = overwrite;
+    const address = this.overwrittenAt;
     let isSame = true;
     for (let at = 0; at < site.size; at++) isSame &&= overwritten[at] === bytes[address + at];
     this.overwrite = null;
@@ -321,8 +322,8 @@ export class RaceChecker {
     this.machine.fuel -= CONFLICT_STEPS;
     if (this.isMuted) return;
     const isAcrossGroups = earlier.group !== this.machine.group;
-    if (!this.bySite.has(site)) this.bySite.set(site, []);
-    const races = this.bySite.get(site)!;
+    let races = this.bySite.get(site);
+    if (!races) this.bySite.set(site, (races = []));
     let race = races.find(
       (known) =>
         known.earlier.site === earlier.site &&

@@ -1,5 +1,6 @@
 /** Code for the built-in statements: atomics, fences, async copies and `printf`. */
 import { variablePlace } from '../../ir/build';
+import { parseFormat } from '../../ir/printf';
 import type { AtomicOperator, Expression, Place, StatementOf, Variable } from '../../ir/tree';
 import type { PointerType } from '../../ir/types';
 import type { Output } from '../machine/output';
@@ -104,6 +105,7 @@ export function emitPrintf(emitter: Emitter, statement: StatementOf<'printf'>): 
       : wholeValue(values[index].slots),
   );
   const { output } = emitter.machine;
-  const print = (printed: Parameters<Output['print']>[1]): void => output.print(statement, printed);
+  const parts = parseFormat(statement.format);
+  const print = (printed: Parameters<Output['print']>[2]): void => output.print(statement, parts, printed);
   emitter.line(emitter.bridge.run(print, [list]), STEPS.printf);
 }

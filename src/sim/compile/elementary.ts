@@ -75,6 +75,17 @@ function sine(emitter: Emitter, angle: Value, quarters: number): Value {
   });
 }
 
+/** `sinpi` or `cospi`. Taking off whole half turns first is exact. */
+function ofHalfTurns(emitter: Emitter, x: Value, isCosine: boolean): Value {
+  const whole = emitter.temporary(unary('rint', x), 0);
+  const rest = apply(x, '-', whole);
+  const acute = emitter.temporary(isCosine ? apply(literal('double', 0.5), '-', unary('fabs', rest)) : rest, 0);
+  const size = emitter.temporary(sine(emitter, apply(acute, '*', Math.PI), 0), 0);
+  const isOdd = apply(convert(asWhole(whole), 'int'), '&', 1);
+  const isUnsound = anyOf([compare(acute, '==', 0), compare(unary('fabs', x), '>', 2 ** 40)]);
+  return unless(isUnsound, select(isOdd, unary('negate', size), size));
+}
+
 /** The angle of the point `(x, y)`. */
 function angle(emitter: Emitter, rise: Value, run: Value): Value {
   return emitter.shared('angle', [rise, run], 'double', (y, x) => {
@@ -180,6 +191,8 @@ const SERIES: Record<string, (emitter: Emitter, x: Value, y: Value, z: Value) =>
   sin: (emitter, x) => sine(emitter, x, 0),
   sincos: (emitter, x) => sine(emitter, x, 0),
   cos: (emitter, x) => sine(emitter, x, 1),
+  sinpi: (emitter, x) => ofHalfTurns(emitter, x, false),
+  cospi: (emitter, x) => ofHalfTurns(emitter, x, true),
   tan: (emitter, x) => apply(sine(emitter, x, 0), '/', sine(emitter, x, 1)),
   asin: (emitter, x) => angle(emitter, x, otherSide(x)),
   acos: (emitter, x) => angle(emitter, otherSide(x), x),
@@ -200,6 +213,7 @@ const SERIES: Record<string, (emitter: Emitter, x: Value, y: Value, z: Value) =>
   degrees: (_, x) => apply(x, '*', 180 / Math.PI),
   radians: (_, x) => apply(x, '*', Math.PI / 180),
   sign: (_, x) => apply(x, '/', unary('fabs', x)),
+  modf: (_, x) => apply(apply(x, '-', unary('trunc', x)), 'copysign', x),
   fract: (_, x) => unless(compare(x, '==', 0), apply(apply(x, '-', unary('floor', x)), 'min', 1 - 2 ** -24)),
 };
 

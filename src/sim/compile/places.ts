@@ -142,8 +142,9 @@ function readRegister(emitter: Emitter, variable: Variable, place: Place): Lanes
 function writeRegister(emitter: Emitter, variable: Variable, place: Place, value: Lanes): void {
   const register = emitter.register(variable);
   // In `v = v.yx`, a lane must be read before it is replaced.
-  const own = new Set(partsOf(register));
-  const keep = (part: Value): Value => (part instanceof Local && own.has(part) ? emitter.temporary(part, 0) : part);
+  const own = partsOf(register);
+  const keep = (part: Value): Value =>
+    part instanceof Local && own.includes(part) ? emitter.temporary(part, 0) : part;
   const source = { slots: value.slots.map(keep), taints: value.taints.map(keep) };
   if (place.kind !== 'lanes') return emitter.line(assignments(register, source), 1);
   place.lanes.forEach((lane, index) => {
@@ -155,8 +156,9 @@ function writeRegister(emitter: Emitter, variable: Variable, place: Place, value
 export function emitLoad(emitter: Emitter, place: Place, usedParts?: Part[]): Lanes {
   const variable = registerIn(emitter, place);
   if (variable) return readRegister(emitter, variable, place);
-  if (place.kind !== 'lanes') return readMemory(emitter, { ...locate(emitter, place), usedParts });
-  return joinLanes(locateLanes(emitter, place).map((location) => readMemory(emitter, location)));
+  if (place.kind === 'lanes') return joinLanes(locateLanes(emitter, place).map((part) => readMemory(emitter, part)));
+  const location = locate(emitter, place);
+  return readMemory(emitter, usedParts ? { ...location, usedParts } : location);
 }
 
 /** Finds the place first, and then calls `emitValue`. */

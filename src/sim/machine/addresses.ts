@@ -18,9 +18,9 @@ const distance = ({ address: start, size }: Region, address: number): number =>
   Math.max(0, start - address, address - start - size);
 
 export class Addresses {
-  /** Private memory has addresses of its own, as it has on a GPU. */
-  private shared: Region[] = [];
-  private own: Region[] = [];
+  private regions: Region[] = [];
+  /** Sorted when first needed. Private memory has addresses of its own, as it has on a GPU. */
+  private inOrder: { shared?: Region[]; own?: Region[] } = {};
   /** The regions of pointers that were out of bounds when they became numbers. */
   private readonly strays = new Map<number, Region>();
 
@@ -37,9 +37,8 @@ export class Addresses {
       const gap = Math.min(BUFFER_GAP, (LAST_ADDRESS - Math.max(lowest, FIRST_BUFFER) - bytes) / (2 * buffers.length));
       if (gap < 0 || !this.place(buffers, lowest, gap)) fail('limit', 'The arguments of one launch exceed 4 GiB.');
     }
-    const inOrder = [...regions].sort((a, b) => a.address - b.address);
-    this.shared = inOrder.filter((region) => region.space !== 'private');
-    this.own = inOrder.filter((region) => region.space === 'private');
+    this.regions = regions;
+    this.inOrder = {};
     this.strays.clear();
   }
 
@@ -55,9 +54,20 @@ export class Addresses {
   regionAt(address: number, space: AddressSpace): Region {
     const stray = this.strays.size > 0 ? this.strays.get(address) : undefined;
     if (address === 0) return NULL_REGION;
-    const region = stray ?? nearest(space === 'private' ? this.own : this.shared, address);
+    const region =
+      stray ??
+      nearest(
+        space === 'private' ? (this.inOrder.own ??= this.sorted(true)) : (this.inOrder.shared ??= this.sorted(false)),
+        address,
+      );
     const isBuffer = (candidate: AddressSpace): boolean => candidate === 'global' || candidate === 'constant';
     return region.space === space || (isBuffer(region.space) && isBuffer(space)) ? region : NULL_REGION;
+  }
+
+  private sorted(arePrivate: boolean): Region[] {
+    return this.regions
+      .filter(({ space }) => (space === 'private') === arePrivate)
+      .sort((a, b) => a.address - b.address);
   }
 
   /** A buffer keeps the address that it had in an earlier launch. False if the addresses have run out. */

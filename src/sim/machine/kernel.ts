@@ -33,11 +33,13 @@ export interface CompiledKernel {
   run: (first: number, end: number, step: number, framesStart: number, onlyPaused: number) => number;
 }
 
-export const writableBuffers = ({ args, kernel }: Launch, { mayWriteThrough }: CompiledKernel): MemoryObject[] =>
-  args.flatMap((argument, index) => {
+export function writableBuffers({ args, kernel }: Launch, { mayWriteThrough }: CompiledKernel): MemoryObject[] {
+  const buffers: MemoryObject[] = [];
+  args.forEach((argument, index) => {
     const parameter = kernel.parameters[index];
     const isConstant = parameter.type.kind === 'pointer' && parameter.type.space === 'constant';
-    return argument.kind === 'buffer' && argument.buffer && !isConstant && mayWriteThrough(parameter)
-      ? argument.buffer
-      : [];
+    if (argument.kind === 'buffer' && argument.buffer && !isConstant && mayWriteThrough(parameter))
+      buffers.push(argument.buffer);
   });
+  return buffers;
+}

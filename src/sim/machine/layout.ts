@@ -155,7 +155,8 @@ export function layOutLaunch(launch: Launch, layout: KernelLayout, workspace: Bl
   const passed = new Map<MemoryObject, Region>();
   const regions = launch.args.map((value, argument) => {
     const variable = launch.kernel.parameters[argument];
-    const [{ name }, index] = [variable, layout.regions.size + argument];
+    const { name } = variable;
+    const index = layout.regions.size + argument;
     if (value.kind === 'local') {
       const { base, address, size } = allocator.take(value.size);
       const type = asArray(variable, size);
@@ -163,7 +164,8 @@ export function layOutLaunch(launch: Launch, layout: KernelLayout, workspace: Bl
     }
     if (value.kind === 'value' || !value.buffer) return undefined;
     const { buffer } = value;
-    const [{ size }, base] = [buffer, buffers.baseOf(buffer)];
+    const { size } = buffer;
+    const base = buffers.baseOf(buffer);
     const type = asArray(variable, size, buffer.type);
     const space = (variable.type as PointerType).space ?? 'global';
     const region =

@@ -130,7 +130,9 @@ export class Machine {
     heap.core.entries = kernel.entries;
     kernel.layout.moveTo(heap, this.workspace.base);
     const layout = layOutLaunch(launch, kernel.layout, this.workspace, this.buffers);
-    [this.launchIndex, this.launch, this.isUneven] = [index, launch, isUneven(launch)];
+    this.launchIndex = index;
+    this.launch = launch;
+    this.isUneven = isUneven(launch);
     this.setRange(launch);
     this.collectives = new Collectives(this);
     this.locals = layout.regions.filter((region) => region.space === 'local');
@@ -142,14 +144,19 @@ export class Machine {
   }
 
   private setAnswers(query: keyof typeof RANGE_SLOTS, answers: readonly number[]): void {
-    this.heap.words.set(answers, (REGISTERS.range >> 2) + RANGE_SLOTS[query]);
+    const at = (REGISTERS.range >> 2) + RANGE_SLOTS[query];
+    for (let index = 0; index < answers.length; index++) this.heap.words[at + index] = answers[index];
   }
 
   private setLocalSize(localSize: Size3): void {
     if (localSize.every((size, dimension) => size === this.localSize[dimension])) return;
     [this.localSize, this.groupSize] = [localSize, volume(localSize)];
-    for (let item = 0; item < this.groupSize; item++)
-      this.heap.words.set(coordinatesOf(item, localSize), (REGISTERS.localIds >> 2) + 3 * item);
+    const [{ words }, [width, height]] = [this.heap, localSize];
+    for (let item = 0, at = REGISTERS.localIds >> 2; item < this.groupSize; item++) {
+      words[at++] = item % width;
+      words[at++] = (item / width) % height;
+      words[at++] = item / width / height;
+    }
     this.setAnswers('get_local_size', localSize);
   }
 

@@ -1,6 +1,6 @@
 /** `printf`. */
 import type { Span } from '../../ir/diagnostic';
-import { formatPrintf, parseFormat, type PrintfArgument } from '../../ir/printf';
+import { formatParts, type FormatPart, type PrintfArgument } from '../../ir/printf';
 import type { StatementOf, Value } from '../../ir/tree';
 import { UINT } from '../../ir/types';
 import type { Machine } from './machine';
@@ -25,17 +25,17 @@ export class Output {
     return { text, overflow };
   }
 
-  print({ format, args, span }: StatementOf<'printf'>, values: (Value | Pointer)[]): void {
+  print({ format, args, span }: StatementOf<'printf'>, parts: FormatPart[], values: (Value | Pointer)[]): void {
     if (this.overflow) return;
     const printed = args.map((argument, index): PrintfArgument => {
       if (typeof argument === 'string') return argument;
       if (argument.type.kind !== 'pointer') return { type: argument.type, value: values[index] as Value };
       const pointer = values[index] as Pointer;
-      const conversion = parseFormat(format).filter((part) => part.kind === 'conversion')[index];
+      const conversion = parts.filter((part) => part.kind === 'conversion')[index];
       if (conversion?.takes === 'string') return this.stringAt(pointer);
       return { type: UINT, value: this.machine.addresses.of(...pointer) };
     });
-    const text = formatPrintf(format, printed);
+    const text = formatParts(parts, printed);
     this.machine.fuel -= 10 * format.length + text.length;
     if (this.text.length + text.length > MAX_OUTPUT) this.overflow = { span, site: this.machine.launch.site };
     else this.text += text;

@@ -42,7 +42,9 @@ export class Tables {
     for (const site of sites) this.set(origin + site.cell + SITE_RECORD.id, site.id);
     for (const region of regions) {
       const record = this.recordOf(region);
-      for (const field of ['base', 'size', 'address'] as const) this.set(record + REGION_RECORD[field], region[field]);
+      this.set(record + REGION_RECORD.base, region.base);
+      this.set(record + REGION_RECORD.size, region.size);
+      this.set(record + REGION_RECORD.address, region.address);
       this.set(record + REGION_RECORD.lifeFlag, (region.lifeFlag ?? -1) + 1);
       const layout = region.buffer?.image;
       if (layout) for (const [offset, words] of describeImage(layout)) heap.words.set(words, (record + offset) >> 2);
@@ -91,7 +93,8 @@ export class Tables {
 
   /** Its accesses in this launch. */
   countOf(site: Site): number {
-    const [{ words }, at] = [this.heap, (this.origin + site.counter) >> 2];
+    const { words } = this.heap;
+    const at = (this.origin + site.counter) >> 2;
     return (words[at] >>> 0) + words[at + 1] * 2 ** 32;
   }
 

@@ -33,10 +33,24 @@ export class Life implements Point {
 
 export function flatten(code: Code): Token[] {
   const tokens: Token[] = [];
-  const waiting = [code];
-  for (let next; (next = waiting.pop()) !== undefined;) {
-    if (typeof next === 'number' || !Array.isArray(next)) tokens.push(next as Token);
-    else for (let index = next.length - 1; index >= 0; index--) waiting.push(next[index]);
+  // Code nests too deeply for recursion.
+  const [outer, positions]: [(readonly Code[])[], number[]] = [[], []];
+  for (let list: readonly Code[] = [code], position = 0; ;) {
+    while (position < list.length) {
+      const next = list[position++];
+      if (typeof next === 'number' || !Array.isArray(next)) tokens.push(next as Token);
+      else {
+        if (position < list.length) {
+          outer.push(list);
+          positions.push(position);
+        }
+        list = next;
+        position = 0;
+      }
+    }
+    if (outer.length === 0) break;
+    list = outer.pop()!;
+    position = positions.pop()!;
   }
   return tokens;
 }

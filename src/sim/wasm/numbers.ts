@@ -21,7 +21,9 @@ export function literal(kind: Kind, value: Scalar): Value {
   const opcode = 0x41 + COLUMNS[kind];
   if (isReal(kind)) {
     (kind === 'float' ? FLOAT : DOUBLE)[0] = Number(value);
-    return { kind, code: [opcode, ...BYTES.subarray(0, kind === 'float' ? 4 : 8)], constant: Number(value) };
+    const code = [opcode];
+    for (let at = 0; at < (kind === 'float' ? 4 : 8); at++) code.push(BYTES[at]);
+    return { kind, code, constant: Number(value) };
   }
   if (isWide(kind)) {
     const signed = BigInt.asIntN(64, BigInt(value));
