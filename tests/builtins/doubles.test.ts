@@ -77,6 +77,7 @@ test('logarithms and roots near 1 and near powers of sqrt(2)', async () => {
     'log2(a)': [2, Math.log2],
     'log10(a)': [2, Math.log10],
     'log1p(a)': [1, Math.log1p],
+    'cbrt(a)': [1, Math.cbrt],
     'rsqrt(a)': [1, (a) => 1 / Math.sqrt(a)],
   };
   expect(await faults(kinds, table)).toEqual([]);

@@ -162,9 +162,10 @@ fn cl_wide_rootn(x: cl_wide, n: i32) -> cl_wide {
   return cl_wide_signed(root, x.negative & isOdd);
 }
 
-// The cube root of x.
+// The cube root of x. With powers of 8 taken out, the logarithm keeps its digits after the point.
 fn cl_wide_cbrt(x: cl_wide) -> cl_wide {
-  return cl_wide_rootn(x, 3);
+  let power = x.exponent / 3;
+  return cl_wide_scale(cl_wide_rootn(cl_wide_scale(x, -3 * power), 3), power);
 }
 
 // 1 / sqrt(x).
