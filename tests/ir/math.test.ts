@@ -87,6 +87,23 @@ test.each(['float', 'double'] as const)("the %s math functions meet OpenCL's acc
   expect(misses).toEqual([]);
 });
 
+test('`pow` of a base near 1 keeps its accuracy under exponents of billions', async () => {
+  const rows = await outputOfC(`#include <math.h>
+    #include <stdio.h>
+    #include <stdlib.h>
+    int main(void) {
+      for (int i = 0; i < 400; i++) {
+        double y = rint(ldexp(1 + drand48(), 29 + i % 5)) * (i % 3 ? 1 : -1), x = exp((drand48() - 0.5) * 1400 / y);
+        printf("%.17g %.17g %.17g\\n", i % 2 ? x : -x, y, (double)powl(i % 2 ? x : -x, y));
+      }
+    }`);
+  const type = scalar('double');
+  const pow = laneImplementationOf({ kind: 'builtin', name: 'pow', type, operands: [{ type }] } as never)!;
+  const errors = rows.map((row) => row.split(' ').map(parse)).map(([x, y, exact]) => Math.abs(pow(x, y) / exact - 1));
+  expect(errors).toHaveLength(400);
+  expect(Math.max(...errors)).toBeLessThan(16 * 2 ** -53);
+});
+
 /** From section 7.5 of the specification. `z` is 0, which the compiler does not know. */
 const EDGE_CASES: [string, number][] = [
   ['sinpi(z + 3)', 0],

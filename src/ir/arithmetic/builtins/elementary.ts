@@ -3,13 +3,19 @@ import { copysign, exponentOf, hasSignBit, ldexp, rint } from '../floats';
 
 const { abs, cos, sin, tan, PI } = Math;
 
+/** V8's `**` is hundreds of ulps off for a base near 1 and an exponent from 2^31 to 2^33. */
+function raised(base: number, exponent: number): number {
+  const isAtRisk = abs(exponent) >= 2 ** 31 && abs(exponent) < 2 ** 33 && abs(abs(base) - 1) < 0.5;
+  return isAtRisk ? Math.sign(base) ** exponent * (abs(base) ** (exponent / 4)) ** 4 : base ** exponent;
+}
+
 export function pow(base: number, exponent: number): number {
-  return base === 1 || (base === -1 && abs(exponent) === Infinity) ? 1 : base ** exponent;
+  return base === 1 || (base === -1 && abs(exponent) === Infinity) ? 1 : raised(base, exponent);
 }
 
 export function powr(base: number, exponent: number): number {
   const isIndeterminate = exponent === 0 && !(base > 0 && base < Infinity);
-  return base < 0 || isIndeterminate ? NaN : abs(base) ** exponent;
+  return base < 0 || isIndeterminate ? NaN : raised(abs(base), exponent);
 }
 
 export function rootn(value: number, degree: number): number {
