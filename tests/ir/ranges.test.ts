@@ -27,6 +27,7 @@ test.each([
   ['int v = in[i]; if (v < get_global_size(0)) *out = v;', 0, 1023],
   ['*out = in[i] & 15;', 0, 15],
   ['for (int j = 0; j < n; j += 8) *out = j;', 0, 96],
+  ['int v = 0; for (int j = 0; j < 4; j++) { *out = v; v += 2; if (in[j]) v -= 1; v++; }', -3, 9],
   ['int v = 1; if (in[i]) v = 5; *out = v;', 1, 5],
   ['*out = twice(i) + twice(3);', 6, 2052],
   ['int v = 1; int* p = &v; *p = 7; out[0] = v;', -(2 ** 31), 2 ** 31 - 1],

@@ -47,12 +47,15 @@ export interface LoopSummary {
 
 export const MIRRORED = { '<': '>', '<=': '>=', '>': '<', '>=': '<=', '==': '==', '!=': '!=' } as const;
 
-/** For each variable that the loop's turns declare or assign: the statement, if it is alone and in no inner loop. */
-export function changesIn({ test, body, step }: Loop): Map<Variable, Statement | undefined> {
-  const changes = new Map<Variable, Statement | undefined>();
+/** For each variable that the loop's turns declare or assign: the statements, if none is in an inner loop. */
+type Changes = Map<Variable, Statement[] | undefined>;
+
+export function changesIn({ test, body, step }: Loop): Changes {
+  const changes: Changes = new Map();
   const add = (statement: Statement, isNested: boolean): void => {
     const variable = statement.kind === 'declare' ? statement.variable : assignedBy(statement);
-    if (variable) changes.set(variable, isNested || changes.has(variable) ? undefined : statement);
+    if (variable && (isNested || !changes.has(variable))) changes.set(variable, isNested ? undefined : [statement]);
+    else if (variable) changes.get(variable)?.push(statement);
     for (const list of bodiesOf(statement)) for (const inner of list) add(inner, isNested || statement.kind === 'loop');
   };
   for (const statement of [...test, ...body, ...step]) add(statement, false);
@@ -89,6 +92,14 @@ function stepOf(variable: Variable, statement: Statement, rangeOf: (node: Expres
   if (operator !== '<<' && operator !== '>>') return undefined;
   const { low, high } = shiftCount(amount, type);
   return { statement, types, operator: operator === '<<' ? '*' : '/', amount: between(1n << low, 1n << high) };
+}
+
+/** Several additions as one, of which any may be skipped. */
+function joined(steps: (Step | undefined)[]): Step | undefined {
+  if (steps.length === 1) return steps[0];
+  if (!steps.every((step) => step?.operator === '+')) return undefined;
+  const amount = steps.map((step) => hull(step!.amount, exactly(0))).reduce(sum);
+  return { ...steps[0]!, amount };
 }
 
 /** The values after any number of steps up to `count`. */
@@ -137,14 +148,14 @@ function run(step: Step, start: Interval, operator: CompareOperator, bound: Inte
  */
 export function summariseLoop(
   loop: Loop,
-  changes: Map<Variable, Statement | undefined>,
+  changes: Changes,
   starts: Map<Variable, Interval>,
   rangeOf: (node: Expression) => Interval,
 ): LoopSummary {
   const steps = new Map<Variable, Step>();
   for (const variable of starts.keys()) {
-    const statement = changes.get(variable);
-    const step = statement && stepOf(variable, statement, rangeOf);
+    const statements = changes.get(variable);
+    const step = statements && joined(statements.map((statement) => stepOf(variable, statement, rangeOf)));
     if (step) steps.set(variable, step);
   }
   const summary: LoopSummary = { atHead: new Map(), inBody: new Map() };
@@ -154,11 +165,11 @@ export function summariseLoop(
 
   const countBy = (comparison: Expression, tested: Expression, operator: CompareOperator, bound: Expression): void => {
     // In `while (n--)`, the condition reads a copy.
-    const copy = changes.get(variableIn(tested)!);
-    const original = copy?.kind === 'declare' && test.includes(copy) ? copy.initial : undefined;
+    const [copy, another] = changes.get(variableIn(tested)!) ?? [];
+    const original = copy?.kind === 'declare' && !another && test.includes(copy) ? copy.initial : undefined;
     const counter = variableIn(original ?? tested)!;
     const step = steps.get(counter);
-    if (!step || ![...test, ...afterTest].includes(step.statement)) return;
+    if (!step || changes.get(counter)!.length > 1 || ![...test, ...afterTest].includes(step.statement)) return;
     const stepsFirst = test.includes(step.statement)
       ? !original || test.indexOf(step.statement) < test.indexOf(copy!)
       : loop.form === 'do';
