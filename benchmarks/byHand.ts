@@ -5,7 +5,6 @@ import { mayBeWritten } from '../src/export/model';
 import { Batch } from '../src/gpu/batch';
 import { Connection } from '../src/gpu/connection';
 import { DeviceMemory } from '../src/gpu/memory';
-import { requestDevice } from '../src/gpu/webgpu';
 import { logOf, type ReadyPad } from '../src/pad/commands';
 import { median } from '../src/runner/timing';
 import { launchesIn } from '../src/runtime/commands';
@@ -23,7 +22,7 @@ export async function timeByHand(
   ready: ReadyPad,
   runs: { warmUp: number; samples: number },
 ): Promise<Results & { ms: number }> {
-  const connection = new Connection(await requestDevice(await openDawn(), {}));
+  const connection = await Connection.open(await openDawn());
   const memory = new DeviceMemory(connection);
   const [launch] = launchesIn(logOf(ready));
   const shader = {

@@ -16,7 +16,7 @@ import { median } from '../src/runner/timing';
 import { launchesIn } from '../src/runtime/commands';
 import { generateShader } from '../src/wgsl';
 import { LARGEST_COARSENED, type Tuning } from '../src/wgsl/shader';
-import { TUNING_CHOICES, USUAL_TUNING } from '../src/wgsl/tuning';
+import { TUNING_ROUNDS, USUAL_TUNING } from '../src/wgsl/tuning';
 import { shaderByHand, timeByHand } from './byHand';
 import { benchPads, geometricMean, printHeadings, printRow, requireClean, type Selection } from './measure';
 import { agreement, runNative, type Results } from './native';
@@ -33,11 +33,12 @@ interface Row {
 }
 
 const WARM_UP = 5;
-const FORMS = Object.entries(TUNING_CHOICES).flatMap(([setting, choices], index) =>
-  choices.slice(index && 1).map((choice) => ({ ...USUAL_TUNING, [setting]: choice })),
-);
+const FORMS = TUNING_ROUNDS.flat().map((change) => ({ ...USUAL_TUNING, ...change }));
 
-const nameOf = (form: Tuning): string => `${form.coarsening}, ${form.unrolling}, ${form.groupsPerWorkgroup}`;
+function nameOf(form: Tuning): string {
+  const settings = [`${form.coarsening}${'xy'[form.neighboursIn!] ?? ''}`, form.unrolling, form.groupsPerWorkgroup];
+  return [...settings, ...(form.hasUniformBuffers ? ['U'] : []), ...(form.hasWorkgroupArrays ? ['W'] : [])].join(', ');
+}
 
 /** Before each run it restores the buffers that the native host does, so that both sides find their cache alike. */
 async function timeOn(device: GpuDevice, ready: ReadyPad, samples: number): Promise<Results & { ms: number }> {
@@ -66,14 +67,20 @@ async function timeOn(device: GpuDevice, ready: ReadyPad, samples: number): Prom
 
 /** Builds the forms that a trial starts with, while another pad has the GPU. The trial leaves out any that fails. */
 async function buildAhead(gpu: GpuEngine, ready: ReadyPad): Promise<void> {
-  const { limits, subGroups } = gpu.description;
+  const { limits, subGroups, uniformBufferSize } = gpu.description;
   const [launch] = launchesIn(logOf(ready));
-  const build = async (coarsening: number): Promise<void> => {
-    const tuning = { ...USUAL_TUNING, coarsening };
-    const shader = generateShader(launch.program, launch, { limits, subGroups, tuned: true, tuning });
+  const build = async (change: Partial<Tuning>): Promise<void> => {
+    const tuning = { ...USUAL_TUNING, ...change };
+    const shader = generateShader(launch.program, launch, {
+      limits,
+      subGroups,
+      uniformBufferSize,
+      tuned: true,
+      tuning,
+    });
     if (shader.size <= LARGEST_COARSENED) await gpu.validate(shader);
   };
-  await Promise.allSettled(TUNING_CHOICES.coarsening.map(build));
+  await Promise.allSettled(TUNING_ROUNDS[0].map(build));
 }
 
 async function measurePad(path: string, { samples, forms }: Settings): Promise<Row> {
@@ -152,6 +159,7 @@ export async function benchmarkGpu(settings: Settings): Promise<void> {
     if (byHandMs)
       console.log(`${name} in WGSL written by hand takes ${(byHandMs / ms[0]).toFixed(2)} of OpenCL's time.`);
   console.log(
-    'A tuned form is named by its work-items for each invocation, its scale of unrolling and its groups in turn.',
+    'A tuned form is named by its work-items for each invocation (x or y if they are neighbours), its scale of unrolling ' +
+      'and its groups in turn. U stands for uniform buffers, and W for private arrays in workgroup memory.',
   );
 }

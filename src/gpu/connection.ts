@@ -4,27 +4,35 @@ import { ByteMover } from './byteMover';
 import { Clocks } from './clocks';
 import { describeDevice, type DeviceDescription } from './description';
 import { Pipelines } from './pipelines';
+import { requestDevice, type AdapterOptions } from './webgpu';
 
 /** A call can fail a moment before the device says that it is lost. */
 const LOSS_NOTICE_MS = 50;
 
 export class Connection {
-  readonly description: DeviceDescription;
   readonly pipelines: Pipelines;
   readonly byteMover: ByteMover;
+  readonly clocks: Clocks;
   loss?: { message: string };
   private lastJob: Promise<unknown> = Promise.resolve();
-  private madeClocks?: Clocks;
 
-  constructor(readonly device: GPUDevice) {
-    this.description = describeDevice(device);
-    this.pipelines = new Pipelines(device);
-    this.byteMover = new ByteMover(device);
-    void device.lost.then((loss) => (this.loss ??= loss));
+  /** Fails with `no-device` and says what is missing. */
+  static async open(gpu: GPU | undefined, options: AdapterOptions = {}): Promise<Connection> {
+    const device = await requestDevice(gpu, options);
+    return new Connection(
+      device,
+      describeDevice(device, options.defaultLimits ? undefined : gpu!.wgslLanguageFeatures),
+    );
   }
 
-  get clocks(): Clocks {
-    return (this.madeClocks ??= new Clocks(this.device));
+  private constructor(
+    readonly device: GPUDevice,
+    readonly description: DeviceDescription,
+  ) {
+    this.pipelines = new Pipelines(device);
+    this.byteMover = new ByteMover(device);
+    this.clocks = new Clocks(device);
+    void device.lost.then((loss) => (this.loss ??= loss));
   }
 
   /** Jobs take turns, so that one does not spoil another's timing. Fails with `device-lost` where that is the cause. */

@@ -18,6 +18,7 @@ export interface DeviceDescription {
   hasTimestamps: boolean;
   limits: ShaderLimits;
   subGroups?: SubGroupSupport;
+  uniformBufferSize?: number;
   info: DeviceInfo[];
 }
 
@@ -30,7 +31,7 @@ function subGroupsOf({ features, adapterInfo }: GPUDevice): SubGroupSupport | un
   return { narrowest, widest, canPin: features.has('subgroup-size-control') };
 }
 
-export function describeDevice(device: GPUDevice): DeviceDescription {
+export function describeDevice(device: GPUDevice, wgsl: WGSLLanguageFeatures | undefined): DeviceDescription {
   const { vendor, architecture, device: model, description, isFallbackAdapter } = device.adapterInfo;
   const words = `${vendor} ${model || architecture}`.split(/[\s-]+/).filter(Boolean);
   const name = [...new Set(words)].join(' ') || description || 'WebGPU device';
@@ -66,6 +67,9 @@ export function describeDevice(device: GPUDevice): DeviceDescription {
     hasTimestamps: device.features.has('timestamp-query'),
     limits,
     subGroups,
+    uniformBufferSize: wgsl?.has('uniform_buffer_standard_layout')
+      ? device.limits.maxUniformBufferBindingSize
+      : undefined,
     info: rows.map(([suffix, value, source]) => ({ name: `CL_DEVICE_${suffix}`, value, source })),
   };
 }

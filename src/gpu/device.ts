@@ -15,9 +15,8 @@ import type { Connection } from './connection';
 import { largestBuffer, localMemorySize } from './description';
 import { DeviceMemory, type Transfer } from './memory';
 import { Pace, TARGET_MS } from './pace';
-import { KernelShaders, type Choice, type ChosenShader } from './shaders';
+import { KernelShaders, type ChosenShader } from './shaders';
 import { fastestForm, RUNS_IN_TRIAL } from './trial';
-import { Verdict } from './verdict';
 import { checked } from './webgpu';
 
 export interface GpuOptions {
@@ -35,7 +34,7 @@ export interface GpuOptions {
   onProgress?: (fraction: number) => void;
 }
 
-interface Piece extends Dispatch, Pick<Choice, 'onTimed'> {
+interface Piece extends Dispatch {
   launch: Launch;
   pace: Pace;
   groups: number;
@@ -57,7 +56,7 @@ interface KernelState {
 }
 
 /** A longer launch is tried on a slice, of at least so many times the groups that fill a GPU. */
-const TRIAL_RUN = { ms: 10, fills: 8 };
+const TRIAL_RUN = { ms: 8, fills: 8 };
 /** What a trial may take, or else this share of the launch with its repeats. */
 const TRIAL = { ms: 500, share: 0.25 };
 /** With fewer, workgroups that each did the work of several would leave a GPU idle. */
@@ -73,7 +72,7 @@ const sum = (amounts: number[]): number => amounts.reduce((total, amount) => tot
 
 export class GpuDevice extends DeferredDevice {
   readonly limits: DeviceLimits;
-  /** For each `Launch.site`, the first shader that ran, or after a trial the last. */
+  /** For each `Launch.site`, the first shader that ran, or the one that won a trial. */
   readonly shaders = new Map<number, ChosenShader & { kernel: string }>();
   private readonly memory: DeviceMemory;
   private readonly kernels = new WeakMap<FunctionDefinition, KernelState>();
@@ -172,11 +171,14 @@ export class GpuDevice extends DeferredDevice {
 
   private stateOf({ kernel }: Launch): KernelState {
     if (!this.kernels.has(kernel)) {
-      const { limits, isSoftware, hasTimestamps, subGroups } = this.connection.description;
+      const { limits, isSoftware, hasTimestamps, subGroups, uniformBufferSize } = this.connection.description;
       const { tuned, tuning } = this.options;
       // A driver on the CPU takes too long to build several forms.
       const measures = tuned === undefined && hasTimestamps && !isSoftware;
-      const shaders = new KernelShaders({ tuned, tuning, limits, isForSoftware: isSoftware, subGroups }, measures);
+      const shaders = new KernelShaders(
+        { tuned, tuning, limits, isForSoftware: isSoftware, subGroups, uniformBufferSize },
+        measures,
+      );
       this.kernels.set(kernel, { shaders, pace: new Pace(isSoftware) });
     }
     return this.kernels.get(kernel)!;
@@ -208,7 +210,7 @@ export class GpuDevice extends DeferredDevice {
       if (tuning && tuning.coarsening > 1 && shader.size > LARGEST_COARSENED) return undefined;
       return this.dispatchOf(shader, launch, first, groups);
     }).finally(() => this.memory.dropTemporaries());
-    shaders.settle(new Verdict(winner ? tried.get(winner)! : [...tried.values()].at(-1)!, winner));
+    shaders.settle(winner ? tried.get(winner)! : [...tried.values()].at(-1)!, winner);
   }
 
   private async dispatchOf(shader: Shader, launch: Launch, first: number, count: number): Promise<Dispatch> {
@@ -223,18 +225,17 @@ export class GpuDevice extends DeferredDevice {
     const { shaders, pace } = this.stateOf(launch);
     const all = volume(groupCounts(launch));
     const groups = Math.min(all - first, pace.groupsAtOnce(launch, estimate));
-    const { onTimed, ...chosen } = shaders.choose(launch, estimate.steps * this.repeats.get(launch)!, groups < all);
+    const chosen = shaders.choose(launch, estimate.steps * this.repeats.get(launch)!, groups < all);
     const { shader } = chosen;
     if (description.isSoftware && shader.size > LARGEST_FOR_SOFTWARE && !this.options.buildsAnySize) {
       const message = `With its calls written out, \`${launch.kernel.name}\` has ${grouped(shader.size)} operations. This WebGPU driver runs on the CPU, and is given at most ${grouped(LARGEST_FOR_SOFTWARE)}.`;
       fail('limit', message, launch.kernel.span);
     }
-    const shown = this.shaders.get(launch.site);
-    if (!shown || shown.tuning || chosen.tuning)
+    if (!this.shaders.has(launch.site) || chosen.tuning)
       this.shaders.set(launch.site, { ...chosen, kernel: launch.kernel.name });
     return {
       ...(await this.dispatchOf(shader, launch, first, groups)),
-      ...{ launch, pace, groups, onTimed },
+      ...{ launch, pace, groups },
       steps: (estimate.steps * groups) / all,
       isBrief: estimate.isBounded && estimate.steps < BRIEF_STEPS,
       expectedMs: (pace.expectedMs(estimate) * groups) / all,
@@ -255,10 +256,7 @@ export class GpuDevice extends DeferredDevice {
     const times = reports.map(({ ms }, index) => ms || pieces[index].expectedMs * share);
     const stopped = reports.findIndex(({ diagnostics }) => hasErrors(diagnostics));
     if (stopped < 0 || !restore) {
-      pieces.forEach(({ pace, steps, onTimed }, index) => {
-        pace.learn(steps, times[index]);
-        onTimed?.(times[index]);
-      });
+      pieces.forEach(({ pace, steps }, index) => pace.learn(steps, times[index]));
       this.aloneFor--;
       return reports;
     }

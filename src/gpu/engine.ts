@@ -3,7 +3,7 @@ import type { Shader } from '../wgsl/shader';
 import { Connection } from './connection';
 import type { DeviceDescription } from './description';
 import { GpuDevice, type GpuOptions } from './device';
-import { requestDevice, type AdapterOptions } from './webgpu';
+import type { AdapterOptions } from './webgpu';
 
 export class GpuEngine {
   /** Holding `gpu` also keeps Dawn alive in Node. */
@@ -15,7 +15,7 @@ export class GpuEngine {
 
   /** Fails with `no-device` and says what is missing. `options` hold for each device that does not say otherwise. */
   static async open(gpu: GPU | undefined, options: AdapterOptions & GpuOptions = {}): Promise<GpuEngine> {
-    return new GpuEngine(gpu!, options, new Connection(await requestDevice(gpu, options)));
+    return new GpuEngine(gpu!, options, await Connection.open(gpu, options));
   }
 
   get description(): DeviceDescription {
@@ -39,7 +39,7 @@ export class GpuEngine {
   }
 
   private async connected(): Promise<Connection> {
-    if (this.connection.loss) this.connection = new Connection(await requestDevice(this.gpu, this.options));
+    if (this.connection.loss) this.connection = await Connection.open(this.gpu, this.options);
     return this.connection;
   }
 }

@@ -10,7 +10,7 @@ import { USAGE } from './webgpu';
 
 export type Transfer = Exclude<Command, { kind: 'launch' | 'read' }>;
 
-export const STORAGE = USAGE.storage | USAGE.copySource | USAGE.copyDestination;
+export const STORAGE = USAGE.storage | USAGE.uniform | USAGE.copySource | USAGE.copyDestination;
 
 /** WebGPU copies whole words. */
 export const wordSize = (size: number): number => roundUp(size, 4);

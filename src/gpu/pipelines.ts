@@ -13,9 +13,11 @@ const MOST_KEPT = 64;
 /** Dawn prints its warnings on standard output, among the command's JSON. On line 1, so that no line moves. */
 const NO_WARNINGS = 'diagnostic(off, chromium.unreachable_code); ';
 
-function bindingType(binding: Binding): GPUBufferBindingType {
-  if (binding.kind === 'uniform') return 'uniform';
-  return binding.kind === 'status' || ('writable' in binding && binding.writable) ? 'storage' : 'read-only-storage';
+function layoutOf(binding: Binding): GPUBufferBindingLayout {
+  if (binding.kind === 'uniform') return { type: 'uniform', hasDynamicOffset: true };
+  if ('isUniform' in binding && binding.isUniform) return { type: 'uniform' };
+  const isWritten = binding.kind === 'status' || ('writable' in binding && binding.writable);
+  return { type: isWritten ? 'storage' : 'read-only-storage' };
 }
 
 export class Pipelines {
@@ -25,26 +27,22 @@ export class Pipelines {
   constructor(private readonly device: GPUDevice) {}
 
   async of(shader: Shader): Promise<Pipeline> {
-    const types = shader.bindings.map(bindingType);
-    const key = `${shader.entryPoint} ${types.join()}\n${shader.wgsl}`;
-    const pipeline = this.kept.get(key) ?? (await this.create(shader, types));
+    const buffers = shader.bindings.map(layoutOf);
+    const key = `${shader.entryPoint} ${JSON.stringify(buffers)}\n${shader.wgsl}`;
+    const pipeline = this.kept.get(key) ?? (await this.create(shader, buffers));
     this.kept.delete(key);
     this.kept.set(key, pipeline);
     if (this.kept.size > MOST_KEPT) this.kept.delete(this.kept.keys().next().value!);
     return pipeline;
   }
 
-  private async create({ wgsl, entryPoint }: Shader, types: GPUBufferBindingType[]): Promise<Pipeline> {
+  private async create({ wgsl, entryPoint }: Shader, buffers: GPUBufferBindingLayout[]): Promise<Pipeline> {
     const { device } = this;
     device.pushErrorScope('validation');
     const module = device.createShaderModule({ code: NO_WARNINGS + wgsl });
     // An automatic layout would drop the bindings that the kernel does not use.
     const layout = device.createBindGroupLayout({
-      entries: types.map((type, binding) => ({
-        binding,
-        visibility: COMPUTE_STAGE,
-        buffer: { type, hasDynamicOffset: type === 'uniform' },
-      })),
+      entries: buffers.map((buffer, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer })),
     });
     const descriptor = {
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),

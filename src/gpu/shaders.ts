@@ -4,15 +4,12 @@ import { estimateLaunch, type LaunchEstimate } from '../runtime/estimate';
 import { generateShader } from '../wgsl';
 import { fits } from '../wgsl/bind';
 import { LARGEST_FOR_SOFTWARE, type Shader, type ShaderOptions, type Tuning } from '../wgsl/shader';
-import type { Verdict } from './verdict';
 
 export interface ChosenShader {
   shader: Shader;
   tuned: boolean;
   tuning?: Tuning;
 }
-
-export type Choice = ChosenShader & { onTimed?: (ms: number) => void };
 
 /** Past this, tuning saves more than its pipeline costs, though that pipeline serves one launch only. */
 const STEPS_WORTH_TUNING = 1e8;
@@ -28,7 +25,7 @@ export class KernelShaders {
   private perItem?: { launch: Launch; plain?: Shader } & LaunchEstimate;
 
   /** What trials found. Each holds for the launches that its shader fits. */
-  private readonly verdicts: Verdict[] = [];
+  private readonly verdicts: { shader: Shader; tuning?: Tuning }[] = [];
 
   /** Where `options.tuned` is left out, only heavy launches are tuned, and with `measures` only once a trial says so. */
   constructor(
@@ -56,11 +53,12 @@ export class KernelShaders {
     return isWorthIt && !this.verdictOn(launch);
   }
 
-  settle(verdict: Verdict): void {
-    this.verdicts.push(verdict);
+  /** `shader` is the winner, or else a tuned one that lost. Without a tuning, the plain form won. */
+  settle(shader: Shader, tuning: Tuning | undefined): void {
+    this.verdicts.push({ shader, tuning });
   }
 
-  choose(launch: Launch, steps: number, sliceable: boolean): Choice {
+  choose(launch: Launch, steps: number, sliceable: boolean): ChosenShader {
     const chosen = this.measures ? this.measured(launch, sliceable) : this.unmeasured(launch, steps, sliceable);
     if (!chosen.tuned && this.perItem?.launch === launch) this.perItem.plain = chosen.shader;
     return chosen;
@@ -82,15 +80,13 @@ export class KernelShaders {
     );
   }
 
-  private verdictOn(launch: Launch): Verdict | undefined {
+  private verdictOn(launch: Launch): { tuning?: Tuning } | undefined {
     return this.verdicts.find(({ shader }) => fits(shader, launch));
   }
 
-  private measured(launch: Launch, sliceable: boolean): Choice {
-    const verdict = this.verdictOn(launch);
-    // Slices differ in their work, so their times cannot be compared.
-    const { tuning, onTimed } = verdict && !sliceable ? verdict.next() : { tuning: verdict?.tuning };
-    return { ...this.take(launch, sliceable, tuning !== undefined, tuning), onTimed };
+  private measured(launch: Launch, sliceable: boolean): ChosenShader {
+    const tuning = this.verdictOn(launch)?.tuning;
+    return this.take(launch, sliceable, tuning !== undefined, tuning);
   }
 
   private unmeasured(launch: Launch, steps: number, sliceable: boolean): ChosenShader {

@@ -1,7 +1,7 @@
 /** Finds the fastest form of a launch by running each on the device in hand. Memory is put back after every run. */
 import { DiagnosticError, hasErrors } from '../ir/diagnostic';
 import type { Tuning } from '../wgsl/shader';
-import { TUNING_CHOICES, USUAL_TUNING } from '../wgsl/tuning';
+import { TUNING_ROUNDS, USUAL_TUNING } from '../wgsl/tuning';
 import { Batch, writtenBy, type Dispatch } from './batch';
 import type { Connection } from './connection';
 import type { DeviceMemory } from './memory';
@@ -15,9 +15,9 @@ interface Entrant {
   dispatch: Dispatch;
 }
 
-const ROUNDS = 3;
-/** About how often a trial runs its launch. */
-export const RUNS_IN_TRIAL = ROUNDS * Object.values(TUNING_CHOICES).flat().length;
+const RUNS = 3;
+/** About how often a trial runs its launch. Some changes leave a kernel as it is, and each round runs its best again. */
+export const RUNS_IN_TRIAL = RUNS * TUNING_ROUNDS.flat().length;
 /** A later entrant must take less than this share of an earlier one's time, so that noise seldom decides. */
 const MARGIN = 0.98;
 /** A driver can take minutes to build a form. The run goes on without it. */
@@ -52,9 +52,12 @@ export async function fastestForm(
     return reports.map(([{ diagnostics, ms }]) => (hasErrors(diagnostics) ? Infinity : ms!));
   };
   const race = async (entrants: Entrant[]): Promise<Entrant> => {
-    const rounds: number[][] = [];
-    while (entrants.length > 1 && rounds.length < ROUNDS) rounds.push(await runEach(entrants));
-    const times = entrants.map((_, at) => rounds.map((round) => round[at]).sort((a, b) => a - b)[ROUNDS >> 1]);
+    if (entrants.length === 1) return entrants[0];
+    // The GPU has been idle while the driver built them.
+    await connection.clocks.regain();
+    const runs: number[][] = [];
+    while (runs.length < RUNS) runs.push(await runEach(entrants));
+    const times = entrants.map((_, at) => runs.map((run) => run[at]).sort((a, b) => a - b)[RUNS >> 1]);
     return entrants[times.reduce((best, ms, at) => (ms < MARGIN * times[best] ? at : best), 0)];
   };
 
@@ -73,10 +76,8 @@ export async function fastestForm(
     return [...writtenBy([dispatch])].every((object) => saved.has(object)) ? [{ form, dispatch }] : [];
   };
   let best = plain;
-  for (const [setting, choices] of Object.entries(TUNING_CHOICES)) {
-    const others = await Promise.all(
-      choices.map((choice) => enter({ ...(best.form ?? USUAL_TUNING), [setting]: choice })),
-    );
+  for (const changes of TUNING_ROUNDS) {
+    const others = await Promise.all(changes.map((change) => enter({ ...(best.form ?? USUAL_TUNING), ...change })));
     best = await race([best, ...others.flat()]);
   }
   return best.form;

@@ -164,7 +164,8 @@ function uniformBytes(fields: Field[], valueOf: (field: Field) => Value): Uint8A
   return bytes;
 }
 
-function memoryBinding({ contents, writable, elementSize }: Slot & { kind: 'memory' }, launch: Launch): Binding {
+function memoryBinding(slot: Slot & { kind: 'memory' }, launch: Launch): Binding {
+  const { contents, writable, isUniform, elementSize } = slot;
   const parts: { buffer: MemoryObject; offset: number }[] = [];
   const constants: { bytes: Uint8Array; offset: number }[] = [];
   let end = 1;
@@ -174,12 +175,13 @@ function memoryBinding({ contents, writable, elementSize }: Slot & { kind: 'memo
     if (content.kind === 'value') constants.push({ bytes: padded(content.bytes), offset });
     end = Math.max(end, offset + (content.kind === 'value' ? content.bytes.length : parts.at(-1)!.buffer.size));
   }
-  const size = roundUp(roundUp(end, elementSize), 4);
-  if (contents.length === 1 && parts.length === 1) return { kind: 'buffer', buffer: parts[0].buffer, writable, size };
+  const size = roundUp(roundUp(end, elementSize), isUniform ? 16 : 4);
+  if (contents.length === 1 && parts.length === 1)
+    return { kind: 'buffer', buffer: parts[0].buffer, writable, isUniform, size };
   if (parts.length > 0 || writable) return { kind: 'packed', parts, constants, writable, size };
   const bytes = new Uint8Array(size);
   for (const constant of constants) bytes.set(constant.bytes, constant.offset);
-  return { kind: 'constants', bytes };
+  return { kind: 'constants', bytes, isUniform };
 }
 
 function padded(bytes: Uint8Array): Uint8Array {

@@ -41,7 +41,7 @@ export class Lowering {
     this.isTuned = options.tuned ?? false;
     const geometry = chooseGeometry(launch, options);
     const items = this.isTuned && !geometry.hasLinearItems ? (options.tuning?.coarsening ?? 1) : 1;
-    const coarse = items > 1 ? coarsen(launch, items) : undefined;
+    const coarse = items > 1 ? coarsen(launch, items, options.tuning!.neighboursIn) : undefined;
     this.coarseKernel = coarse?.kernel;
     this.geometry = coarse ? coarsened(geometry, coarse.coarsening) : geometry;
     this.unrolling = unrollingOf(options) * (coarse ? items : 1);

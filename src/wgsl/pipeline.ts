@@ -28,9 +28,14 @@ import { simplify } from './passes/simplify';
 import { dropUnusedVariables } from './passes/unusedVariables';
 import { findWarnings } from './passes/warnings';
 import { unrollingOf } from './tuning';
+import { inlineHelpers } from './tuning/inline';
 import { batchTurns, repeatTurns } from './tuning/partialUnrolling';
+import { moveArraysToWorkgroup } from './tuning/privateArrays';
+import { splitIntoScalars } from './tuning/scalars';
+import { shareClamps } from './tuning/sharedClamps';
 import { unrollShortLoops } from './tuning/shortLoops';
 import { splitStructStores } from './tuning/structBytes';
+import { bindAsUniform } from './tuning/uniformBuffers';
 import { useRanges } from './tuning/useRanges';
 import { joinWords } from './tuning/wholeWords';
 import { widenAccesses } from './tuning/wideAccesses';
@@ -59,6 +64,7 @@ function simplifyFully(
 const PASSES: Pass[] = [
   { name: 'optimise', leaves: ['32-bit indices'], run: (_, { launch }) => optimise(launch) },
   { name: 'coarsen', follows: ['optimise'], run: (kernel, { coarseKernel }) => coarseKernel ?? kernel },
+  { name: 'inline', follows: ['coarsen'], when: ({ isTuned }) => isTuned, run: inlineHelpers },
   { name: 'share out copies', leaves: ['no asynchronous copies'], run: lowerAsyncCopies },
   { name: 'exchange in memory', follows: ['optimise'], run: exchangeInLocalMemory },
   { name: 'bind arguments', follows: ['optimise'], run: bindArguments },
@@ -110,6 +116,15 @@ const PASSES: Pass[] = [
     run: (kernel, lowering) => (lowering.memory = new Memory(kernel, lowering)).kernel,
   },
   { name: 'simplify', needs: ['no pointers'], run: simplifyFully },
+  {
+    name: 'split into scalars',
+    needs: ['no pointers'],
+    when: ({ isTuned }) => isTuned,
+    run(kernel, lowering) {
+      const split = splitIntoScalars(kernel, lowering);
+      return split === kernel ? kernel : simplifyFully(split, lowering);
+    },
+  },
   {
     name: 'unroll short loops',
     needs: ['no pointers', 'no work-item queries'],
@@ -178,6 +193,25 @@ const PASSES: Pass[] = [
     follows: ['join words'],
     when: ({ isTuned }) => isTuned,
     run: widenAccesses,
+  },
+  {
+    name: 'bind as uniform',
+    follows: ['widen accesses'],
+    when: ({ isTuned, options }) => isTuned && options.tuning?.hasUniformBuffers,
+    run: bindAsUniform,
+  },
+  {
+    name: 'move arrays',
+    needs: ['no pointers', 'no work-item queries'],
+    when: ({ isTuned, options }) => isTuned && options.tuning?.hasWorkgroupArrays,
+    run: moveArraysToWorkgroup,
+  },
+  {
+    name: 'share clamps',
+    needs: ['no pointers', 'no work-item queries'],
+    follows: ['bind as uniform'],
+    when: ({ isTuned }) => isTuned,
+    run: shareClamps,
   },
   { name: 'bundle parameters', needs: ['no pointers'], leaves: ['few parameters'], run: bundleParameters },
   {

@@ -37,12 +37,20 @@ export interface Tuning {
   groupsPerWorkgroup: number;
   /** Above 1, each invocation runs so many work-items in step, where the launch lends itself. */
   coarsening: number;
+  /** The dimension in which those are neighbours. Left out, they lie far apart, unless their bytes make words. */
+  neighboursIn?: number;
+  /** Small read-only buffers that a group reads in step are bound as uniform ones. */
+  hasUniformBuffers?: boolean;
+  /** Private arrays that are indexed at run time lie in workgroup memory. */
+  hasWorkgroupArrays?: boolean;
 }
 
 export interface ShaderOptions {
   limits: ShaderLimits;
   /** Without it, collectives go through workgroup memory. */
   subGroups?: SubGroupSupport;
+  /** The most bytes in a uniform buffer, where WGSL can lay one out as it does storage. */
+  uniformBufferSize?: number;
   /** Folds the launch's sizes and values in and unrolls loops. Faster, harder to read, and good for one launch only. */
   tuned?: boolean;
   /** Left out, a tuned shader takes the form that suits most kernels. */
@@ -58,7 +66,7 @@ export interface ShaderOptions {
 /** All are in group 0, numbered by their position in the list. */
 export type Binding =
   /** The buffer must be allocated with at least `size` bytes; bind exactly that many. */
-  | { kind: 'buffer'; buffer: MemoryObject; writable: boolean; size: number }
+  | { kind: 'buffer'; buffer: MemoryObject; writable: boolean; isUniform?: boolean; size: number }
   /**
    * Several buffers in one binding: copy them in before the dispatch and, if writable, back after it. `constants` are
    * written at their offsets too. With neither, it is scratch memory whose contents do not matter.
@@ -71,8 +79,8 @@ export type Binding =
       size: number;
     }
   | { kind: 'uniform'; bytes: Uint8Array }
-  /** Read-only storage. */
-  | { kind: 'constants'; bytes: Uint8Array }
+  /** Read-only. */
+  | { kind: 'constants'; bytes: Uint8Array; isUniform?: boolean }
   /** Read-write storage. Zero it before the dispatch, and give it to `readStatus` afterwards. */
   | { kind: 'status'; size: number };
 
@@ -116,6 +124,7 @@ export type Slot =
       /** Each is an argument's number, or the bytes of a `__constant` variable. */
       contents: { source: number | Uint8Array; offset: number }[];
       writable: boolean;
+      isUniform?: boolean;
       elementSize: number;
     }
   /** Memory that WGSL has no room for: `size` bytes for each work-item, or for each group. */

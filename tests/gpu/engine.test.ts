@@ -1,5 +1,4 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Batch } from '../../src/gpu/batch';
 import { GpuEngine } from '../../src/gpu/engine';
 import { Pace } from '../../src/gpu/pace';
 import { parsePad } from '../../src/pad/file';
@@ -175,39 +174,6 @@ test.each([
   expect([errorsOf(outcome), outcome.stdout]).toEqual([[], '3 6 9 12 15 18 21 24 27 30 33 36 ']);
   expect(valuesOf(outcome.buffers![0])).toEqual(Array.from({ length: 2048 }, (_, id) => 36 * id + 36));
   expect(built.mock.calls.length).toBeGreaterThan(3);
-  gpu.close();
-});
-
-test.each([
-  [1.2, false],
-  [1.02, true],
-])('a winner that then takes %s of the plain time stays tuned: %s', async (slowdown, stays) => {
-  const { gpu } = await watchedEngine();
-  gpu.description.isSoftware = false;
-  const { results } = Batch.prototype;
-  const spies = [
-    vi.spyOn(Pace.prototype, 'likelyMs').mockReturnValue(0.1),
-    // Only the dispatches of a trial have no launch.
-    vi.spyOn(Batch.prototype, 'results').mockImplementation(async function () {
-      const dispatches = this.passes.flat();
-      return (await results.call(this)).map((report, at) => {
-        const { shader, launch } = dispatches[at];
-        return { ...report, ms: !shader.template.isTuned ? 1 : launch ? slowdown : 0.5 };
-      });
-    }),
-  ];
-  onTestFinished(() => spies.forEach((spy) => spy.mockRestore()));
-  const source = `kernel void k(global int *sums, int n) {
-    int id = get_global_id(0);
-    if (sums[id] < 0) for (int i = 0; i < n; i++) sums[id] ^= i;
-    sums[id] += id;
-  }`;
-  const args = [{ buffer: 'sums' }, { type: 'int', value: 200_000 }];
-  const launches = [{ kernel: 'k', global: [256], local: [64], args, repeat: 1100 }];
-  const pad = parsePad({ version: 1, source, buffers: { sums: { type: 'int', count: 256 } }, launches });
-  const { buffers, shaders } = await run(pad, { gpu });
-  expect(valuesOf(buffers![0])).toEqual(Array.from({ length: 256 }, (_, id) => 1100 * id));
-  expect(shaders![0].tuned).toBe(stays);
   gpu.close();
 });
 

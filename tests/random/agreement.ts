@@ -1,7 +1,7 @@
 /** Runs a random kernel on the simulator and on its rivals, and compares the results. */
 import { parsePad } from '../../src/pad/file';
 import type { Tuning } from '../../src/wgsl/shader';
-import { TUNING_CHOICES } from '../../src/wgsl/tuning';
+import { TUNING_ROUNDS, USUAL_TUNING } from '../../src/wgsl/tuning';
 import { runNatively } from '../export/native';
 import { errorsOf, runPad } from '../support/run';
 import { Random } from './fragments';
@@ -11,8 +11,8 @@ import { shrink } from './shrink';
 /** Any mix of the choices that a trial has. */
 function tuningFor(seed: number): Tuning {
   const random = new Random(Math.imul(seed, 0x85ebca6b));
-  const settings = Object.entries(TUNING_CHOICES).map(([setting, choices]) => [setting, random.pick(choices)]);
-  return Object.fromEntries(settings);
+  const changes = [TUNING_ROUNDS[0], ...TUNING_ROUNDS].map((round) => random.pick([{}, ...round]));
+  return Object.assign({ ...USUAL_TUNING }, ...changes);
 }
 
 const RIVALS = {

@@ -14,11 +14,11 @@ const COARSE = /invocation_id: vec3u/;
 const bytes = (count, init = 'i * 2654435761u >> 24') => ({ type: 'uchar', count, init });
 
 /** Gives the WGSL for four work-items. */
-async function expectAsSimulated(source, run) {
+async function expectAsSimulated(source, run, first = BY_FOUR) {
   const simulated = await runKernel(source, 'sim', run);
   expect(errorsOf(simulated)).toEqual([]);
   const texts = [];
-  for (const tuning of [BY_FOUR, { coarsening: 2, unrolling: 0, groupsPerWorkgroup: 4 }]) {
+  for (const tuning of [first, { coarsening: 2, unrolling: 0, groupsPerWorkgroup: 4 }]) {
     const outcome = await runKernel(source, 'gpu', { ...run, tuned: true, tuning });
     expect([errorsOf(outcome), outcome.values], JSON.stringify(tuning)).toEqual([[], simulated.values]);
     texts.push(outcome.shaders[0].wgsl);
@@ -194,4 +194,42 @@ test('groups side by side keep to a slice, and to their sub-buffer', async () =>
     const end = 32 + groups.first + groups.count;
     expect(await bench.read(whole)).toEqual(range(48, (i) => (i >= 32 && i < end ? 0x01010101 : 0)));
   }
+});
+
+test.each([0, 1])('neighbours in dimension %i transpose bytes', async (neighboursIn) => {
+  const wgsl = await expectAsSimulated(
+    `kernel void k(global const uchar *in, global uchar *out) {
+      int x = get_global_id(0), y = get_global_id(1);
+      out[x * 16 + y] = in[y * 24 + x] + y / 4 + x % 8 + (x >> 2);
+    }`,
+    { buffers: { in: bytes(384), out: bytes(384) }, global: [24, 16], local: [8, 8] },
+    { ...BY_FOUR, neighboursIn },
+  );
+  expect(wgsl.includes('atomicOr')).toBe(neighboursIn === 0);
+});
+
+test.each([
+  ['', true],
+  ['if (x == 5) tile[y][x] = 7;', false],
+])('neighbours in x keep a tile in vectors, unless one of its words is stored: %s', async (store, isWide) => {
+  const wgsl = await expectAsSimulated(
+    `kernel void k(global const int *in, global int *out) {
+      local int tile[4][8];
+      int x = get_local_id(0), y = get_local_id(1), at = get_global_id(1) * 16 + get_global_id(0), sum = 0;
+      tile[y][x] = in[at];
+      ${store}
+      int before = tile[y][x];
+      tile[y][x] = before * 3;
+      sum += tile[y][x] - before;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      for (int k = 0; k < 4; k++) sum += tile[y][k] * tile[k][x] + tile[k][in[at] & 7];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      tile[y][x] = sum;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[at] = tile[y][1] + tile[2][x];
+    }`,
+    { buffers: { in: ints(128, 'i * 7 % 23'), out: ints(128) }, global: [16, 8], local: [8, 4] },
+    { ...BY_FOUR, neighboursIn: 0 },
+  );
+  expect(wgsl.includes('tile: array<vec4i, 8>')).toBe(isWide);
 });

@@ -19,7 +19,7 @@ import { costOf } from '../tuning/cost';
 import { mayWaitForOthers } from '../tuning/partialUnrolling';
 import { repeatableBody } from '../tuning/turns';
 import { Differences, isInBuffer, storesPartWord } from './differences';
-import { inlineAll, Renaming } from './inline';
+import { inlineAll, Renaming } from '../tuning/inline';
 import { Interleaver } from './interleave';
 import { mergeLastStores } from './lastStores';
 
@@ -35,7 +35,7 @@ function needsOwnInvocation(node: Statement): boolean {
 }
 
 /**
- * Neighbours in x, if that makes words of bytes. Otherwise they lie far apart, so that the invocations that run
+ * Neighbours where the tuning asks for it, or in x if that makes words of bytes. Otherwise they lie far apart, so that the invocations that run
  * together reach memory in the pattern that the kernel's author gave them. In local memory that counts for more than
  * joined loads.
  */
@@ -43,7 +43,10 @@ function layOut(
   body: Statement[],
   { localSize, kernel }: Launch,
   items: number,
+  neighboursIn: number | undefined,
 ): Pick<Coarsening, 'dimension' | 'stride'> | undefined {
+  if (neighboursIn !== undefined)
+    return localSize[neighboursIn] % items === 0 ? { dimension: neighboursIn, stride: 1 } : undefined;
   let hasBytes = false;
   visit(body, {
     place: (place) => (hasBytes ||= place.kind === 'deref' && isInBuffer(place) && sizeOf(place.type) % 4 !== 0),
@@ -72,12 +75,13 @@ function withIdsIn(ids: Map<string, Variable>, body: Statement[], dimension: num
 export function coarsen(
   launch: Launch,
   items: number,
+  neighboursIn?: number,
 ): { kernel: FunctionDefinition; coarsening: Coarsening } | undefined {
   const kernel = optimise(launch);
   const { span, parameters } = kernel;
   if (items * costOf(kernel.body) > MOST_COST || lockstepRead(kernel)) return undefined;
   const inlined = mergeLastStores(rewrite(inlineAll(kernel), withBranchesForContinues));
-  const layout = !someStatement(inlined, needsOwnInvocation) && layOut(inlined, launch, items);
+  const layout = !someStatement(inlined, needsOwnInvocation) && layOut(inlined, launch, items, neighboursIn);
   if (!layout) return undefined;
   const ids = new Map(Object.entries(IDS).map(([query, name]) => [query, temporary(name, UINT, span)]));
   const body = withIdsIn(ids, inlined, layout.dimension);

@@ -9,7 +9,7 @@ import type { Expression, Statement, StatementOf, Variable } from '../../ir/tree
 import { BOOL } from '../../ir/types';
 import { bodiesOf, mapBodies, someStatement } from '../../ir/walk';
 import { hasEffect, storesPartWord, type Differences } from './differences';
-import type { Renaming } from './inline';
+import type { Renaming } from '../tuning/inline';
 
 interface Mask {
   /** Whether each work-item is in the arm. */

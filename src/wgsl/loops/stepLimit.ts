@@ -3,7 +3,7 @@
  * the limit raises a flag, which the others look at now and then. A step is one turn of a small loop.
  */
 import { functionsOf, holdsBarrier } from '../../ir/analysis/calls';
-import { jumpsOutOf } from '../../ir/analysis/jumps';
+import { canComplete, jumpsOutOf } from '../../ir/analysis/jumps';
 import { assign, binary, compare, declare, read, temporary, when } from '../../ir/build';
 import type { Span } from '../../ir/diagnostic';
 import { volume } from '../../ir/launch';
@@ -36,7 +36,7 @@ interface Count {
   stepsInTurn: number;
 }
 
-/** The most steps that code can take, leaving out the loops that take more than `longest`. */
+/** The most steps that code can take, with one turn for each loop that takes more than `longest`. */
 class Steps {
   private readonly known = new Map<Statement[], number>();
 
@@ -65,7 +65,7 @@ class Steps {
 
   private ofStatement(node: Statement): number {
     if (node.kind === 'barrier') return this.inBarrier;
-    if (node.kind === 'loop') return this.ofLoop(node) === Infinity ? 0 : this.ofLoop(node);
+    if (node.kind === 'loop') return this.ofLoop(node) === Infinity ? this.ofTurn(node) : this.ofLoop(node);
     let nodes = 1;
     mapOperands(node, visiting({ expression: (expression) => (nodes += costOfNode(expression)) }));
     const inner = (node.kind === 'call' ? [node.callee.body] : bodiesOf(node)).map((body) => this.ofBody(body));
@@ -127,7 +127,12 @@ function leaving(name: IntrinsicName, args: Expression[]): Statement[] {
 function counting(loop: BoundedLoop, { reporter, stepsInTurn }: Count, lowering: Lowering): Statement {
   const { span } = loop;
   const [number, steps, limit] = [uint(reporter, span), uint(stepsInTurn, span), limitOf(lowering, span)];
-  if (!loop.turns) return { ...loop, body: [...leaving('cl_out_of_steps', [number, steps, limit]), ...loop.body] };
+  if (!loop.turns) {
+    // Counted at the end of a turn, a loop that is left in its first costs nothing.
+    const count = leaving('cl_out_of_steps', [number, steps, limit]);
+    const reachesEnd = canComplete(loop.body) && !jumpsOutOf(loop.body).has('continue');
+    return { ...loop, body: reachesEnd ? [...loop.body, ...count] : [...count, ...loop.body] };
+  }
   const [wanted, allowed] = ['wanted', 'allowed'].map((name) => temporary(name, UINT, span));
   // Tint sees that a loop ends only if its step does nothing else.
   const [inBody, inStep] = jumpsOutOf(loop.body).has('continue') ? [[], loop.step] : [loop.step, []];

@@ -4,7 +4,7 @@ import { variableOf } from '../../ir/analysis/variables';
 import { constantBytes } from '../../ir/bytes';
 import { foldDeep } from '../../ir/fold';
 import type { Expression, ExpressionOf, FunctionDefinition, Place, Variable } from '../../ir/tree';
-import { arrayShape, sizeOf } from '../../ir/types';
+import { arrayShape, sizeOf, type Type } from '../../ir/types';
 import { someStatement } from '../../ir/walk';
 import { isWideAtomic } from '../atomics/wide';
 import { LARGEST_SCRATCH, scratchShares } from '../bind';
@@ -15,7 +15,7 @@ import { PointsTo, type Instance } from './pointsTo';
 import { PRIVATE_BYTES } from './privateBudget';
 import type { Root, Roots } from './roots';
 import { chooseStorages, type Storage } from './storage';
-import { valueInTable } from './tables';
+import { inWords, isNarrow, valueInTable } from './tables';
 import { surveyUsage } from './usage';
 
 /** Whether a binding must be kept for the status buffer. */
@@ -28,7 +28,7 @@ export class Memory {
   readonly kernel: FunctionDefinition;
   readonly roots: Roots;
   /** Those that the kernel accesses. */
-  readonly storages: Storage[];
+  storages: Storage[];
   private readonly byVariable = new Map<Variable, Storage>();
   private readonly tables = new Map<Root, Uint8Array>();
   private showsAddresses = false;
@@ -45,6 +45,7 @@ export class Memory {
         [itemNumber, groupNumber].filter(Boolean).length,
       workgroupBytes: options.limits.maxComputeWorkgroupStorageSize - reservedWorkgroupBytes,
       privateBytes: itemNumber ? PRIVATE_BYTES / geometry.itemsPerInvocation : Infinity,
+      isLocalFlat: geometry.coarsening?.dimension === 0 && geometry.coarsening.stride === 1,
       spilledBytes: {
         private: LARGEST_SCRATCH / scratchShares(launch, 'private'),
         local: groupNumber ? LARGEST_SCRATCH / scratchShares(launch, 'local') : 0,
@@ -82,6 +83,24 @@ export class Memory {
     this.byVariable.set(variable, storage);
   }
 
+  /** Gives a private array, which may be a storage, a new home of another type. */
+  moveToWorkgroup(old: Variable, type: Type): Variable {
+    const variable: Variable = { ...old, space: 'local', type };
+    const traits = { isAccessed: true, isWritten: true, isSpilled: false };
+    const storage: Storage = {
+      variable,
+      bases: new Map(),
+      size: sizeOf(type),
+      form: { kind: 'declared' },
+      unit: 1,
+      address: 0,
+      ...traits,
+    };
+    this.storages = [...this.storages.filter((other) => other.variable !== old), storage];
+    this.byVariable.set(variable, storage);
+    return variable;
+  }
+
   /** Whether it holds the same throughout the launch: a uniform, or a buffer that nothing writes. */
   isReadOnly(variable: Variable): boolean {
     return variable.space === 'constant' && !this.storageOf(variable)?.isWritten;
@@ -93,18 +112,24 @@ export class Memory {
     return storage && valueInTable(place, storage, (root) => this.bytesOf(root));
   }
 
-  slotOf({ bases, variable: { type }, isWritten: writable }: Storage): Slot {
+  slotOf({ bases, variable: { type }, form, isWritten: writable, isUniform }: Storage): Slot {
+    const { cell } = arrayShape(type);
+    const tableOf = (root: Root): Uint8Array =>
+      form.kind !== 'words' && isNarrow(cell) ? inWords(this.bytesOf(root)!, cell) : this.bytesOf(root)!;
     const contents = [...bases].flatMap(([root, offset]) =>
-      root.within ? [] : { source: root.argument ?? this.bytesOf(root)!, offset },
+      root.within ? [] : { source: root.argument ?? tableOf(root), offset },
     );
     const isBuffer = [...bases.keys()].some((root) => root.isBuffer);
     const elementSize = Math.max(1, sizeOf(isBuffer && type.kind === 'array' ? type.element : type));
-    return { kind: 'memory', contents, writable, elementSize };
+    return { kind: 'memory', contents, writable, isUniform, elementSize };
   }
 
   /** The arguments whose buffer's size decides where something else lies. */
   fixedSizes(): number[] {
-    const isFixed = ({ variable }: Root): boolean => this.showsAddresses || this.storageOf(variable)!.bases.size > 1;
+    const isFixed = ({ variable }: Root): boolean => {
+      const { bases, isUniform = false } = this.storageOf(variable)!;
+      return this.showsAddresses || bases.size > 1 || isUniform;
+    };
     return this.roots.all().flatMap((root) => (root.isBuffer && isFixed(root) ? root.argument! : []));
   }
 

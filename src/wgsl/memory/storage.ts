@@ -5,9 +5,10 @@
 import { gcd } from '../../ir/analysis/alignment';
 import { fail, type Span } from '../../ir/diagnostic';
 import type { Variable } from '../../ir/tree';
-import { arrayShape, roundUp, sizeOf, UINT, type ScalarType, type Type } from '../../ir/types';
+import { arrayShape, roundUp, sameType, sizeOf, UINT, type ScalarType, type Type } from '../../ir/types';
 import { matchesOpenCl, scalarsOf, wgslLayout } from './layout';
 import type { Root } from './roots';
+import { isNarrow } from './tables';
 import type { Survey, Usage } from './usage';
 
 /** Untyped memory. An access is an `element` whose index counts granules and whose type is what is moved. */
@@ -43,6 +44,8 @@ export interface Storage {
   isWritten: boolean;
   /** Private or local memory that lives in a buffer, which has room for every work-item or group of the launch. */
   isSpilled: boolean;
+  /** Read-only memory that is bound as a uniform buffer. */
+  isUniform?: boolean;
 }
 
 export interface StorageLimits {
@@ -52,6 +55,8 @@ export interface StorageLimits {
   privateBytes: number;
   /** For each work-item or group. */
   spilledBytes: Record<'private' | 'local', number>;
+  /** Local arrays lose their rows, so that they can become arrays of vectors. */
+  isLocalFlat: boolean;
 }
 
 /** Which address spaces are short of room, and the roots that have moved to each buffer. */
@@ -62,6 +67,10 @@ interface Economy {
 
 export const elementSize = (form: Form): number =>
   form.kind === 'words' ? form.granule : form.kind === 'typed' ? sizeOf(form.cell) : 1;
+
+/** A buffer's length is left to its binding, so that one shader serves every size. A uniform one must state it. */
+export const hasFixedLength = ({ bases, isSpilled, isUniform }: Storage): boolean =>
+  isUniform || (!isSpilled && ![...bases.keys()].some((root) => root.isBuffer));
 
 export function checkWorkgroupBytes(needed: number, limit: number, span: Span): void {
   if (needed <= limit) return;
@@ -74,12 +83,17 @@ export function checkWorkgroupBytes(needed: number, limit: number, span: Span): 
 
 export function chooseStorages(roots: Root[], survey: Survey, limits: StorageLimits): Storage[] {
   const groups = withinBindings(groupCompanions(roots, survey.companions), survey, limits.bindings);
+  const usageOf = (group: Root[]): Usage => {
+    const [usage, { space, type }] = [survey.usageOf(group), group[0].variable];
+    if (limits.isLocalFlat && space === 'local' && type.kind === 'array') usage.traits.add('addressed');
+    return usage;
+  };
   const layOut = (economy: Economy): Storage[] => {
     let address = 4096;
     const { spilled = [] } = economy;
     const kept = [...groups.filter(([root]) => !spilled.flat().includes(root)), ...spilled];
     return kept.map((group) => {
-      const storage = storageFor(group, survey.usageOf(group), address, economy);
+      const storage = storageFor(group, usageOf(group), address, economy);
       address += roundUp(storage.size + 1, 4096);
       return storage;
     });
@@ -170,9 +184,13 @@ function withinBindings(groups: Root[][], survey: Survey, limit: number): Root[]
 function chooseForm(group: Root[], { traits, cells, alignment }: Usage, { compact, spilled }: Economy): Form {
   const { space, type } = group[0].variable;
   const isShared = space !== 'private';
-  const hasHostLayout =
-    space === 'constant' || compact.includes(space) || (space === 'local' && !traits.has('storesPartWords'));
   const [cell] = cells;
+  const isNarrowTable =
+    group.length === 1 && group[0].initial && cell && isNarrow(cell) && sameType(cell, arrayShape(type).cell);
+  const hasHostLayout =
+    (space === 'constant' && !isNarrowTable) ||
+    compact.includes(space) ||
+    (space === 'local' && !traits.has('storesPartWords'));
   const isOneType =
     cells.length === 1 &&
     !spilled?.includes(group) &&

@@ -1,10 +1,22 @@
-/** Reads the program's own `__constant` tables where the index is a constant. To a driver they are buffers like any other. */
-import { readValue, viewOf } from '../../ir/bytes';
+/** The program's own `__constant` tables, which to a driver are buffers like any other. */
+import { readScalar, readValue, viewOf } from '../../ir/bytes';
 import { constantExpression } from '../../ir/fold';
 import type { Expression, Place } from '../../ir/tree';
-import { isNumeric, sizeOf } from '../../ir/types';
+import { isInteger, isNumeric, sizeOf, type ScalarType, type Type } from '../../ir/types';
 import type { Root } from './roots';
 import type { Form, Storage } from './storage';
+
+/** No host sees a table, so each of its chars and shorts can have a word to itself. */
+export const isNarrow = (cell: Type): cell is ScalarType =>
+  cell.kind === 'scalar' && cell.name !== 'bool' && isInteger(cell) && sizeOf(cell) < 4;
+
+export function inWords(bytes: Uint8Array, cell: ScalarType): Uint8Array {
+  const [view, size] = [viewOf(bytes), sizeOf(cell)];
+  const words = Int32Array.from({ length: bytes.length / size }, (_, at) =>
+    Number(readScalar(view, at * size, cell.name)),
+  );
+  return new Uint8Array(words.buffer);
+}
 
 function byteOffsetOf(place: Place, form: Form): number {
   if (!('base' in place)) return 0;
@@ -15,6 +27,7 @@ function byteOffsetOf(place: Place, form: Form): number {
   return place.index.kind === 'constant' ? outer + Number(place.index.value) * step : NaN;
 }
 
+/** What a load gives where the index is a constant. */
 export function valueInTable(
   place: Place,
   { bases, form }: Storage,

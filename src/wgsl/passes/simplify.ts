@@ -1,6 +1,6 @@
 /**
- * Folds constants and drops the code that they rule out. When tuning, it also propagates them, into the functions that they
- * are passed to as well, and unrolls loops. A driver then keeps in registers the arrays whose indices are constants.
+ * Folds constants and drops the code that they rule out. When tuning, it also propagates them and unrolls loops. Arrays
+ * whose indices are then constants can stay in registers.
  */
 import { canComplete, isJump, jumpsOutOf } from '../../ir/analysis/jumps';
 import { addressedIn, assignedBy, assignedIn } from '../../ir/analysis/variables';
@@ -10,7 +10,7 @@ import { bottomUp, mapFunctions } from '../../ir/rewrite';
 import type { Expression, FunctionDefinition, Place, Statement, StatementOf, Variable } from '../../ir/tree';
 import { isFloating, sizeOf } from '../../ir/types';
 import { bodiesOf, mapBodies, mapOperands, type Mapper } from '../../ir/walk';
-import { costOf, gainsFromConstants, unrollingBudget } from '../tuning/cost';
+import { costOf, unrollingBudget } from '../tuning/cost';
 import { repeatableBody } from '../tuning/turns';
 import { arithmetic, breakable } from './nodes';
 
@@ -31,17 +31,14 @@ const MOST_SCALE = 4;
 /** What the functions of one kernel share. */
 interface Shared extends SimplifyOptions {
   workLeft: number;
-  /** For each function, its copies by the constants that they are given. */
-  copies: Map<FunctionDefinition, Map<string, FunctionDefinition>>;
 }
 
 export function simplify(kernel: FunctionDefinition, options: SimplifyOptions = {}): FunctionDefinition {
-  const shared: Shared = {
-    ...options,
-    workLeft: MOST_WORK * Math.min(options.unrolling ?? 0, MOST_SCALE),
-    copies: new Map(),
-  };
-  return mapFunctions(kernel, (definition) => new Simplifier(shared, definition).given([]));
+  const shared: Shared = { ...options, workLeft: MOST_WORK * Math.min(options.unrolling ?? 0, MOST_SCALE) };
+  return mapFunctions(kernel, (definition) => ({
+    ...definition,
+    body: new Simplifier(shared, addressedIn(definition.body)).body(definition.body),
+  }));
 }
 
 /** Declarations keep their scope. */
@@ -54,24 +51,14 @@ const isBlock = ({ cases: [only, other] }: StatementOf<'switch'>): boolean =>
 
 class Simplifier {
   private known = new Map<Variable, Expression>();
-  private readonly addressed: Set<Variable>;
   private readonly mapper: Mapper = bottomUp({ expression: (expression) => this.expression(expression) });
 
   constructor(
     private readonly shared: Shared,
-    private readonly definition: FunctionDefinition,
-  ) {
-    this.addressed = addressedIn(definition.body);
-  }
+    private readonly addressed: Set<Variable>,
+  ) {}
 
-  /** The function for calls with these arguments, where they are given. */
-  given(args: (Expression | undefined)[]): FunctionDefinition {
-    const { definition } = this;
-    args.forEach((arg, index) => this.learn(definition.parameters[index], arg));
-    return { ...definition, body: this.body(definition.body) };
-  }
-
-  private body(statements: Statement[]): Statement[] {
+  body(statements: Statement[]): Statement[] {
     const result: Statement[] = [];
     for (const statement of statements) {
       for (const simplified of this.statement(statement)) result.push(simplified);
@@ -113,9 +100,6 @@ class Simplifier {
         return this.branches(statement).flatMap((node) =>
           node.kind === 'switch' && isBlock(node) ? scoped(node.cases[0].body, node) : node,
         );
-      case 'call':
-        if (statement.result) this.learn(statement.result, undefined);
-        return [{ ...statement, callee: this.specialised(statement) }];
       default: {
         const variable = assignedBy(statement);
         const isWhole = statement.kind === 'store' && statement.place.kind === 'variable';
@@ -162,21 +146,6 @@ class Simplifier {
       if (isPlainBlock) return scoped([...init, ...body, ...step, ...test], statement);
     }
     return [{ ...statement, init, test, condition, body, step }];
-  }
-
-  /** A copy of the callee for the integer constants that it is given. */
-  private specialised({ callee, args }: StatementOf<'call'>): FunctionDefinition {
-    const { shared } = this;
-    if (!shared.unrolling || callee.isIntrinsic) return callee;
-    const constants = args.map((arg) => (arg.kind === 'constant' && !isFloating(arg.type) ? arg : undefined));
-    if (!constants.some(Boolean) || !gainsFromConstants(callee)) return callee;
-    if (!shared.copies.has(callee)) shared.copies.set(callee, new Map());
-    const [copies, key] = [shared.copies.get(callee)!, constants.map((arg) => arg?.value).join()];
-    if (!copies.has(key) && shared.workLeft > 0) {
-      shared.workLeft -= costOf(callee.body);
-      copies.set(key, new Simplifier(shared, callee).given(constants));
-    }
-    return copies.get(key) ?? callee;
   }
 
   /** After `init`: how many turns the step alone shows that the loop takes. It shows none if the body moves the counter. */

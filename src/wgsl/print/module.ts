@@ -6,7 +6,7 @@ import { arrayShape, sizeOf, type Type } from '../../ir/types';
 import { visit } from '../../ir/walk';
 import type { Lowering } from '../lowering';
 import { wgslLayout } from '../memory/layout';
-import type { Storage } from '../memory/storage';
+import { hasFixedLength, type Storage } from '../memory/storage';
 import type { Shader, Slot } from '../shader';
 import { statusSize } from '../status';
 import { ModuleContext } from './context';
@@ -96,7 +96,8 @@ function declareMemory(context: ModuleContext, output: Output): Slot[] {
   };
 
   for (const storage of inSpace('constant')) {
-    declare(`${bind(memory.slotOf(storage))} var<storage, ${storage.isWritten ? 'read_write' : 'read'}>`, storage);
+    const space = storage.isUniform ? 'uniform' : `storage, ${storage.isWritten ? 'read_write' : 'read'}`;
+    declare(`${bind(memory.slotOf(storage))} var<${space}>`, storage);
   }
   if (context.fields.size > 0 || context.library.usesOpaqueZero) {
     const fields = [...context.fields].map(([field, name]) => `${name}: ${context.types.text(field.type)}`);
@@ -140,29 +141,26 @@ function declareMemory(context: ModuleContext, output: Output): Slot[] {
   return slots;
 }
 
-function storageType(
-  { variable, form, bases, isSpilled }: Storage,
-  { types, turnName, lowered }: ModuleContext,
-): string {
+function storageType(storage: Storage, { types, turnName, lowered }: ModuleContext): string {
+  const { variable, form, isSpilled } = storage;
   const cell = (type: Type): string =>
     form.kind === 'words' && form.isAtomic ? `atomic<${types.text(type)}>` : types.text(type);
   const { type, space } = variable;
   if (isSpilled) return `array<${cell(arrayShape(type).cell)}>`;
-  // A buffer's length is left to its binding, so that one shader serves every size.
-  const isBuffer = [...bases.keys()].some((root) => root.isBuffer);
   const text =
     type.kind !== 'array'
       ? cell(type)
-      : isBuffer
-        ? `array<${cell(type.element)}>`
-        : `array<${cell(type.element)}, ${Math.max(1, type.length)}>`;
+      : `array<${cell(type.element)}${hasFixedLength(storage) ? `, ${Math.max(1, type.length)}` : ''}>`;
   return turnName && space === 'private' ? `array<${text}, ${lowered.geometry.itemsPerInvocation}>` : text;
 }
 
-function explain({ variable, form, bases, isSpilled }: Storage): string | undefined {
+function explain({ variable, form, bases, isSpilled, isUniform }: Storage): string | undefined {
   const roots = [...bases.keys()];
   const notes = [
-    variable.space === 'local' && '__local memory: one copy for each work-group, shared by its work-items.',
+    roots.length === 0 && 'A private array that is indexed at run time. Each invocation has one column of it.',
+    roots.length > 0 &&
+      variable.space === 'local' &&
+      '__local memory: one copy for each work-group, shared by its work-items.',
     variable.space === 'local' &&
       roots.some((root) => root.argument !== undefined) &&
       'Its size comes from the bytes that the host asked for.',
@@ -171,6 +169,8 @@ function explain({ variable, form, bases, isSpilled }: Storage): string | undefi
       (isSpilled
         ? 'WGSL has room for 8 KiB of private memory, so each work-item gets a share of this buffer.'
         : 'It is large, or pointers or a union lead into it, so it is declared where every function can name it.'),
+    isUniform &&
+      'It is small, and the work-items of a group read the same places, so a GPU can keep it with its constants.',
     roots.length > 1 &&
       `It holds ${roots.map((root) => `\`${root.variable.name}\``).join(', ')} end to end, so that one index can reach any of them.`,
     form.kind === 'words' &&

@@ -62,22 +62,6 @@ export function costOf(body: Statement[]): number {
 const privateIndexOf = (place: Place): Expression | undefined =>
   place.kind === 'element' && place.space === 'private' && place.index.kind !== 'constant' ? place.index : undefined;
 
-const gains = new WeakMap<FunctionDefinition, boolean>();
-
-/** Whether constant arguments can do more for a function than a driver does by inlining it. */
-export function gainsFromConstants(definition: FunctionDefinition): boolean {
-  if (!gains.has(definition)) {
-    let found = false;
-    visit(definition.body, {
-      statement: (node) =>
-        (found ||= node.kind === 'loop' || (node.kind === 'call' && gainsFromConstants(node.callee))),
-      place: (place) => (found ||= privateIndexOf(place) !== undefined),
-    });
-    gains.set(definition, found);
-  }
-  return gains.get(definition)!;
-}
-
 /** The most that all of a loop's turns may cost, written out. */
 export function unrollingBudget({ condition, body, step }: StatementOf<'loop'>): number {
   const counters = new Set([...variablesIn(condition), ...assignedIn(step)]);
@@ -85,8 +69,6 @@ export function unrollingBudget({ condition, body, step }: StatementOf<'loop'>):
     node !== undefined && [...variablesIn(node)].some((variable) => counters.has(variable));
   let isUrgent = holdsBarrier(body);
   visit(body, {
-    statement: (node) =>
-      (isUrgent ||= node.kind === 'call' && node.args.some(counts) && gainsFromConstants(node.callee)),
     place: (place) => (isUrgent ||= counts(privateIndexOf(place))),
   });
   return isUrgent ? UNROLLED_COST.urgent : UNROLLED_COST.plain;

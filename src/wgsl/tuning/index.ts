@@ -4,14 +4,19 @@ import type { ShaderOptions, Tuning } from '../shader';
 /** A driver on the CPU takes long to build large code. */
 const UNMEASURED_UNROLLING = { hardware: 1, software: 0.25 };
 
-/** What a trial tries: each setting in turn, with the best that it has found for the others. */
-export const TUNING_CHOICES: { [Setting in keyof Tuning]: Tuning[Setting][] } = {
-  coarsening: [1, 2, 4, 8],
-  unrolling: [1, 0, 4],
-  groupsPerWorkgroup: [1, 4, 16],
-};
-
 export const USUAL_TUNING: Tuning = { coarsening: 1, unrolling: 1, groupsPerWorkgroup: 1 };
+
+/** What a trial tries. Each round makes one change at a time to the best form so far. */
+export const TUNING_ROUNDS: Partial<Tuning>[][] = [
+  [
+    ...[1, 2, 4, 8].map((coarsening) => ({ coarsening })),
+    ...[0, 1].map((neighboursIn) => ({ coarsening: 4, neighboursIn })),
+    { hasWorkgroupArrays: true },
+  ],
+  [{ unrolling: 0 }, { unrolling: 4 }],
+  [{ hasUniformBuffers: true }],
+  [{ groupsPerWorkgroup: 4 }, { groupsPerWorkgroup: 16 }],
+];
 
 /** Zero for the plain form. */
 export const unrollingOf = ({ tuned, tuning, isForSoftware }: ShaderOptions): number =>

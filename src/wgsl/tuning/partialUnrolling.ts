@@ -28,7 +28,7 @@ export const mayWaitForOthers = (node: Statement): boolean =>
 /** Gives the body to copy and a power of two, where the loop is an innermost one and at least two copies fit. */
 function batchOf(node: BoundedLoop, most: number, scale: number): { body: Statement[]; copies: number } | undefined {
   const turn = [...node.test, ...node.body, ...node.step];
-  const body = !holdsBarrier(turn) && !runsLoop(turn) && repeatableBody(node);
+  const body = !runsLoop(turn) && repeatableBody(node);
   if (!body) return undefined;
   const copies = Math.min(most, 2 ** Math.floor(Math.log2((scale * BATCH_COST) / costOf([testedTurn(node, body)]))));
   return copies > 1 ? { body, copies } : undefined;
@@ -40,7 +40,11 @@ export function repeatTurns(kernel: FunctionDefinition, scale: number): Function
     if (node.kind !== 'loop') return node;
     const { turns, mostTurns = Infinity, counting, init, condition, span } = node as BoundedLoop;
     const batch =
-      !turns && !mayWaitForOthers(node) && mostTurns > MOST_COPIES.tested && batchOf(node, MOST_COPIES.tested, scale);
+      !turns &&
+      !holdsBarrier([node]) &&
+      !mayWaitForOthers(node) &&
+      mostTurns > MOST_COPIES.tested &&
+      batchOf(node, MOST_COPIES.tested, scale);
     if (!batch) return node;
     // A constant count can run out in only one of the copies.
     const others = conjuncts(condition).filter((_, index) => index !== counting?.conjunct);
@@ -64,7 +68,7 @@ export function batchTurns(kernel: FunctionDefinition, scale: number): FunctionD
   return rewriteFunctions(kernel, (node) => {
     if (node.kind !== 'loop') return node;
     const { turns: count, hasFixedBound, init, step, span } = node as BoundedLoop;
-    if (!count) return node;
+    if (!count || 'counts' in node) return node;
     const batch = batchOf(node, hasFixedBound ? MOST_COPIES.fixed : MOST_COPIES.varying, scale);
     if (!batch) return node;
     const [turns, size] = [temporary('turns', UINT, span), uint(batch.copies, span)];

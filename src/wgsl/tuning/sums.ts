@@ -17,6 +17,9 @@ const isWord = ({ type }: Expression | Variable): boolean =>
 /** Whether its two low bits are those of its constant. */
 export const isAligned = ({ terms }: Sum): boolean => terms.every(([, factor]) => factor % 4 === 0);
 
+const COARSEST_GRAIN = 256;
+const lowestBit = (bits: number): number => bits & -bits;
+
 function scaled({ terms, constant }: Sum, by: number): Sum {
   return {
     terms: terms.map(([unknown, factor]) => [unknown, Math.imul(factor, by)]),
@@ -114,13 +117,16 @@ export class Sums {
     if (operator === '*' && left.terms.length === 0) return scaled(right, left.constant);
     if (operator === '*' && right.terms.length === 0) return scaled(left, right.constant);
     if (operator === '<<' && right.terms.length === 0) return scaled(left, 1 << right.constant);
-    const wraps =
-      operator === '&' ||
-      (operator === '%' && !isSignedInteger(type) && right.constant > 0 && right.constant % 4 === 0);
-    if (!wraps || right.terms.length > 0 || !isAligned(left)) return this.unknownFor(operator, type, left, right);
-    // Wrapping round by a constant treats the two low bits apart from the rest.
-    const rest = this.unknownFor(operator, { ...left, constant: left.constant & ~3 }, right);
-    return { ...scaled(rest, 4), constant: left.constant & 3 & (operator === '&' ? right.constant : 3) };
+    const divides = '/%'.includes(operator) && !isSignedInteger(type) && right.constant > 0;
+    if (right.terms.length > 0 || !(divides || operator === '&' || operator === '>>'))
+      return this.unknownFor(operator, type, left, right);
+    // These treat the low bits, which the constant alone decides, apart from the rest.
+    const divisor = operator === '&' ? 0 : operator === '>>' ? 1 << right.constant : right.constant;
+    const grain = lowestBit(left.terms.reduce((bits, [, factor]) => bits | factor, divisor | COARSEST_GRAIN));
+    const low = left.constant & (grain - 1);
+    const rest = this.unknownFor(operator, type, { ...left, constant: (left.constant - low) | 0 }, right);
+    if (operator === '/' || operator === '>>') return rest;
+    return { ...scaled(rest, grain), constant: operator === '&' ? low & right.constant : low };
   }
 
   private unknown(): Sum {

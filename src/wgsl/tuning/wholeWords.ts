@@ -1,7 +1,7 @@
 /**
  * Moves bytes and shorts a word at a time, where their place in the word is known. Neighbouring loads then share one,
  * and stores that fill a word, as those of `vstore4` do, need no atomics to spare the other bytes. In the same way, a
- * buffer of words that is only ever moved four at a time becomes one of vectors, which drivers do not find for themselves.
+ * buffer or local array whose words are moved four at a time becomes one of vectors, which drivers do not find for themselves.
  */
 import { functionsOf, holdsBarrier } from '../../ir/analysis/calls';
 import { jumpsOutOf } from '../../ir/analysis/jumps';
@@ -47,6 +47,8 @@ interface Loaded {
   variable: Variable;
   /** A loose word pays only for two lanes. This makes the first load use it. */
   share?: () => void;
+  /** The memory may have changed since. */
+  isStale?: boolean;
 }
 
 /** The stores so far to parts of one word, by lane. Each is alone in a block, whose body `join` replaces. */
@@ -65,7 +67,7 @@ class WordJoiner {
   private readonly sums: Sums;
   /** Those whose stores could still be put off until here. */
   private runs: Run[] = [];
-  /** Words of read-only memory, with the variables in scope that hold them. */
+  /** Words, with the variables in scope that hold them. */
   private readonly loaded: Loaded[] = [];
   private readonly parts: Variable[] = [];
 
@@ -103,6 +105,7 @@ class WordJoiner {
       this.sums.pass(node);
       return result;
     }
+    this.outdate(({ variable }) => this.lowering.isVolatile(variable));
     const kept = this.runsPast(node);
     const changed = assignedIn([node]);
     const atHead = node.kind === 'loop' ? this.sums.atHeadOf(node) : undefined;
@@ -116,6 +119,10 @@ class WordJoiner {
     this.sums.forget(changed);
     this.runs = kept;
     return mapped;
+  }
+
+  private outdate(mayChange: (storage: Storage) => boolean): void {
+    for (const loaded of this.loaded) loaded.isStale ||= mayChange(loaded.part.storage);
   }
 
   private runsPast(node: Statement): Run[] {
@@ -138,7 +145,8 @@ class WordJoiner {
   }
 
   private store(node: StatementOf<'store'>): Statement {
-    const part = this.access(node.place);
+    const [part, stored] = [this.access(node.place), this.lowering.memory.storageOf(variableOf(node.place)!)];
+    if (stored) this.outdate((storage) => storage === stored);
     if (!part) return node;
     const block: Statement = { kind: 'block', body: [node], span: node.span };
     const run = this.runs.find(({ first }) => isSameWord(first, part)) ?? { first: part, stores: new Map() };
@@ -170,8 +178,9 @@ class WordJoiner {
     const laneOf = (vector: Expression): Expression => {
       return { kind: 'swizzle', type: type as ScalarType, vector, lanes: [part.lane], span };
     };
-    if (this.lowering.isVolatile(part.storage.variable)) return laneOf(load(part.word));
-    const known = this.loaded.find((other) => isSameWord(other.part, part));
+    if (this.lowering.isVolatile(part.storage.variable) && !this.widened.has(part.storage))
+      return laneOf(load(part.word));
+    const known = this.loaded.find((other) => !other.isStale && isSameWord(other.part, part));
     if (known) {
       if (known.part.lane === part.lane && known.share) return node;
       if (known.part.lane !== part.lane) this.shared.add(part.storage);
@@ -188,7 +197,7 @@ class WordJoiner {
     const [first, block] = [{ ...node }, { kind: 'block' as const, body: [] as Statement[], span }];
     const share = (): void => {
       this.parts.push(variable);
-      block.body.push(assign(variable, looseWord(part.word as PlaceOf<'element'>)));
+      block.body.push(assign(variable, looseWord(part)));
       Object.assign(first, laneOf(read(variable, span)));
     };
     before.push(block);
@@ -215,13 +224,15 @@ class WordJoiner {
 }
 
 /** Four bytes, from the two words that they lie in. Past the ends of the buffer it gives bytes that nothing uses. */
-function looseWord(place: PlaceOf<'element'>): Expression {
-  const { index, type, span } = place;
+function looseWord({ word, offset }: Part): Expression {
+  const { index, type, span } = word as PlaceOf<'element'>;
+  // Counted from their origin, the words of a stencil share their shifts.
+  const origin = arithmetic('-', index, uint(offset, span));
   const [low, high] = [0, 4].map((next) => {
-    const start = arithmetic('&', arithmetic('+', index, uint(next, span)), uint(2 ** 32 - 4, span));
-    return load({ ...place, type: UINT, index: start });
+    const start = arithmetic('+', arithmetic('&', origin, uint(2 ** 32 - 4, span)), uint(offset + next, span));
+    return load({ ...(word as PlaceOf<'element'>), type: UINT, index: start });
   });
-  const shift = arithmetic('*', arithmetic('&', index, uint(3, span)), uint(8, span));
+  const shift = arithmetic('*', arithmetic('&', origin, uint(3, span)), uint(8, span));
   const raised = arithmetic('<<', arithmetic('<<', high, uint(1, span)), arithmetic('-', uint(31, span), shift));
   const operands = [arithmetic('|', arithmetic('>>', low, shift), raised)];
   return { kind: 'reinterpret', type: type as VectorType, operands: operands as [Expression], span };
@@ -232,7 +243,9 @@ export const holdsBytes = ({ form }: Storage): boolean =>
 
 function asVectors({ variable, form, bases }: Storage): Variable | undefined {
   const isBuffer = [...bases.keys()].every((root) => root.isBuffer && !root.image);
-  if (!isBuffer || form.kind !== 'typed' || form.cell.kind !== 'scalar' || sizeOf(form.cell) !== 4) return undefined;
+  const isLocalArray = variable.space === 'local' && variable.type.kind === 'array';
+  if (!(isBuffer || isLocalArray) || form.kind !== 'typed' || form.cell.kind !== 'scalar' || sizeOf(form.cell) !== 4)
+    return undefined;
   const length = Math.ceil((variable.type as ArrayType).length / 4);
   return { ...variable, type: { kind: 'array', element: withLanes(form.cell, 4), length } };
 }
@@ -254,8 +267,11 @@ export function joinWords(kernel: FunctionDefinition, lowering: Lowering): Funct
       : kernel;
   let joined = attempt();
   // A buffer has one type, and WGSL may write a whole vector to store one lane.
-  const left = mentionedIn(functionsOf(joined).flatMap(({ body }) => body));
-  const narrow = [...widened.keys()].filter((storage) => left.has(storage.variable) && !shared.has(storage));
+  const statements = functionsOf(joined).flatMap(({ body }) => body);
+  const [stored, left] = [assignedIn(statements), mentionedIn(statements)];
+  const narrow = [...widened.keys()].filter(
+    (storage) => stored.has(storage.variable) || (left.has(storage.variable) && !shared.has(storage)),
+  );
   for (const storage of narrow) widened.delete(storage);
   if (narrow.length > 0) joined = attempt();
   const inLanes = bottomUp({ place: (place) => laneOf(place, widened.get(memory.storageOf(variableOf(place)!)!)) });

@@ -1,12 +1,16 @@
-/** Writes a kernel and all that it calls as one body, with no `call` and no `return`. */
+/** Writes a kernel and all that it calls as one body, so that later passes see each call's own constants and ranges. */
 import { canComplete, jumpsOutOf } from '../../ir/analysis/jumps';
 import { assign, declare, not, read, temporary, when } from '../../ir/build';
 import { bottomUp, rewrite } from '../../ir/rewrite';
 import type { Expression, FunctionDefinition, Statement, StatementOf, Variable } from '../../ir/tree';
 import { BOOL } from '../../ir/types';
-import { mapBodies, mapOperands, type Mapper } from '../../ir/walk';
+import { bodiesOf, mapBodies, mapOperands, type Mapper } from '../../ir/walk';
 import { bool } from '../passes/nodes';
 import { dropUnusedVariables } from '../passes/unusedVariables';
+import { costOf } from './cost';
+
+/** Past these, helpers are left to the driver. WGSL limits the depth of statements. */
+const MOST_INLINED = { cost: 20_000, depth: 24 };
 
 /** Gives each of some variables a stand-in, when it is first met. */
 export class Renaming {
@@ -74,6 +78,16 @@ function withoutCalls(body: Statement[]): Statement[] {
   );
 }
 
+const depthOf = (body: Statement[]): number =>
+  body.flatMap(bodiesOf).reduce((most, inner) => Math.max(most, 1 + depthOf(inner)), 0);
+
+export function inlineHelpers(kernel: FunctionDefinition): FunctionDefinition {
+  if (costOf(kernel.body) > MOST_INLINED.cost) return kernel;
+  const body = withoutCalls(kernel.body);
+  return depthOf(body) > MOST_INLINED.depth ? kernel : { ...kernel, body };
+}
+
+/** With no `return` either. */
 export function inlineAll(kernel: FunctionDefinition): Statement[] {
   const body = withoutCalls(withoutReturns(kernel.body, kernel));
   return dropUnusedVariables({ ...kernel, body }, ({ space }) => space === 'private').body;
