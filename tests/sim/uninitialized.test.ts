@@ -26,6 +26,24 @@ testTwins({
         P find(int g) { P r; r.x = g < 100 ? -1 : g; if (g > 100) r.v = 1; return r; }`,
     },
   },
+  'an unwritten member that shares a word with a written one': {
+    faulty: `P p = pass(find(g));
+      out[g] = g == 90 ? p.code : p.ok;`,
+    mend: ['p.code', 'p.ok'],
+    faults: ['uninitialized-read 1'],
+    says: ['Work-item 90', '`r.code`'],
+    run: {
+      before: `typedef struct { uchar ok; short code; int v; } P; P pass(P p) { return p; }
+        P find(int g) { P r; r.ok = 1; return r; }`,
+    },
+  },
+  'a spare lane that passes through local memory, and that one late work-item uses': {
+    faulty: `local int4 t[64]; int4 v; v.xyz = (int3)(g); t[l] = v; ${LOCAL}
+      int4 w = t[63 - l]; out[g] = g == 127 ? w.w : w.x;`,
+    mend: ['w.w', 'w.z'],
+    faults: ['uninitialized-read 1'],
+    says: ['Work-item 64', '`v.w`'],
+  },
   'a member that is stored unwritten, and then read': {
     faulty: `global P *p = (global P *)data; P q; q.x = g; if (g < 64) p[g] = q;
       if (g < 64) out[g] = p[g].v;`,

@@ -27,8 +27,6 @@ export class Taints extends WordLog {
       if (words[at >> 2] !== 0) for (let byte = at & ~3; byte <= (at | 3); byte++) ofBytes[byte] = words[at >> 2];
       words[at >> 2] = 0;
       ofBytes[at] = taint;
-      if ((at & 3) === 3 && ofBytes[at - 1] === taint && ofBytes[at - 2] === taint && ofBytes[at - 3] === taint)
-        words[at >> 2] = taint;
     }
   }
 }

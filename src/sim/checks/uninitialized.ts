@@ -6,7 +6,6 @@
 import type { Span } from '../../ir/diagnostic';
 import type { Variable } from '../../ir/tree';
 import { isNumeric, elementOf, sizeOf } from '../../ir/types';
-import { variableOf } from '../../ir/analysis/variables';
 import { rootOf } from '../../runtime/memory';
 import { BYTE } from '../machine/heap';
 import type { Machine } from '../machine/machine';
@@ -33,17 +32,6 @@ export interface UnsetFinding {
 export class UnknownValue extends Error {}
 
 const memoryOf = (region: Region): object => (region.buffer ? rootOf(region.buffer) : identityOf(region));
-
-/**
- * Whether a lane or member was read only as part of the whole. One that the kernel names is wanted, and so is one that
- * it updates, as in `sum += v`.
- */
-function isCarriedAlong({ type, place, statement }: Site): boolean {
-  if (type.kind === 'scalar' || type.kind === 'pointer' || !place || place.kind === 'lanes') return false;
-  if (statement?.kind !== 'store') return true;
-  const variable = variableOf(place);
-  return statement.place !== place && (!variable || variable !== variableOf(statement.place));
-}
 
 function hasValue(unset: Uint8Array, address: number, mask: Uint8Array): boolean {
   for (let at = 0; at < mask.length; at++) if (mask[at] !== 0 && unset[address + at] === BYTE.set) return true;
@@ -135,7 +123,7 @@ export class UnsetChecker {
     const { heap } = this.machine;
     let state = taint === UNKNOWN ? BYTE.unknown : taint === FAULTED ? BYTE.faulted : taint && BYTE.tainted;
     if (state === BYTE.tainted && site.space === 'global') {
-      state = isPartial && isCarriedAlong(this.reads.siteOf(taint)) ? BYTE.leftOut : BYTE.faulted;
+      state = isPartial && this.reads.isCarriedAlong(taint) ? BYTE.leftOut : BYTE.faulted;
       if (state === BYTE.faulted) this.use(taint, 'store', site.span);
     }
     for (let at = address; at < address + size; at++) heap.unset[at] = state;
@@ -151,21 +139,27 @@ export class UnsetChecker {
     const offset = from - this.machine.heapAddress(region, 0);
     let unwritten = 0;
     let isPartial: boolean | undefined;
-    for (let at = start; at < mask.length; at++) {
-      const state = heap.unset[from + at];
+    for (let at = start, end; at < mask.length; at = end) {
+      const { unset } = heap;
+      const state = unset[from + at];
+      end = at + 1;
       if (state === BYTE.set || state >= BYTE.tainted || (at & 3) === 0) unwritten = 0;
       if ((state & mask[at]) === BYTE.set) {
-        heap.unset[to + at] = BYTE.set;
+        unset[to + at] = BYTE.set;
         continue;
       }
+      isPartial ??= toSite.space === 'global' && hasValue(unset, from, mask);
       const taint =
         state >= BYTE.tainted
           ? this.taintAt(from + at)
           : (unwritten ||= this.newTaint(fromSite, region, offset + at, 0, state === BYTE.leftOut));
-      isPartial ??= toSite.space === 'global' && hasValue(heap.unset, from, mask);
-      this.write(to + at, 1, taint, toSite, isPartial);
+      while ((end & 3) !== 0 && (heap.unset[from + end] & mask[end]) === state) {
+        if (state === BYTE.tainted && this.taintAt(from + end) !== taint) break;
+        end++;
+      }
+      this.write(to + at, end - at, taint, toSite, isPartial);
     }
-    if (isPartial !== undefined && toSite.space !== 'global') this.reads.permitCopies(fromSite, wholeOf(region));
+    if (isPartial !== undefined && toSite.space !== 'global') this.reads.ringOf(fromSite, wholeOf(region));
   }
 
   requireKnown(taint: number): void {

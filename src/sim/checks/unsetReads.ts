@@ -1,11 +1,12 @@
 /** The recent reads of unwritten cells. A correct kernel may make millions, so one becomes an object only when asked for. */
+import { variableOf } from '../../ir/analysis/variables';
 import type { Span } from '../../ir/diagnostic';
 import { roundUp } from '../../ir/types';
 import type { Machine } from '../machine/machine';
 import type { Use } from '../machine/monitor';
 import { valueMask } from '../machine/padding';
 import type { Region } from '../machine/region';
-import { READ_FLAGS, RING, UNSET_READ } from '../machine/registers';
+import { READ_FLAGS, REGISTERS, RING, UNSET_READ } from '../machine/registers';
 import type { Occasion, Site } from '../machine/sites';
 import { WordLog, type LogStore } from './logs';
 import { Taints } from './taints';
@@ -25,9 +26,21 @@ const RING_SIZE = 1 << 14;
 /** The rings of a kernel with many sites are smaller, so that together they hold no more than this. */
 const MAX_READS = 1 << 20;
 
+/**
+ * Whether a lane or member was read only as part of the whole. One that the kernel names is wanted, and so is one that
+ * it updates, as in `sum += v`.
+ */
+function isCarriedAlong({ type, place, statement }: Site): boolean {
+  if (type.kind === 'scalar' || type.kind === 'pointer' || !place || place.kind === 'lanes') return false;
+  if (statement?.kind !== 'store') return true;
+  const variable = variableOf(place);
+  return statement.place !== place && (!variable || variable !== variableOf(statement.place));
+}
+
 class Ring extends WordLog {
   /** For the slots whose reads have been asked for. */
   readonly objects: UnsetRead[] = [];
+  readonly isCarriedAlong: boolean;
 
   constructor(
     readonly site: Site,
@@ -37,6 +50,7 @@ class Ring extends WordLog {
     length: number,
   ) {
     super(readsStart + length * UNSET_READ.bytes);
+    this.isCarriedAlong = isCarriedAlong(site);
   }
 
   /** Of a slot's first word. */
@@ -60,11 +74,16 @@ export class UnsetReads {
   }
 
   get taints(): Taints {
-    if (!this.madeTaints) this.logs.add((this.madeTaints = new Taints(this.machine.workspace)));
+    if (this.madeTaints) return this.madeTaints;
+    const { tables, workspace } = this.machine;
+    this.logs.add((this.madeTaints = new Taints(workspace)));
+    const address = this.logs.addressOf(this.madeTaints);
+    tables.set(REGISTERS.taints, address && address - workspace.base);
     return this.madeTaints;
   }
 
   discard(): void {
+    this.machine.tables.set(REGISTERS.taints, 0);
     this.rings.forEach((ring) => this.logs.remove(ring));
     if (this.madeTaints) this.logs.remove(this.madeTaints);
   }
@@ -85,17 +104,8 @@ export class UnsetReads {
     return ((slot << 16) | site.id) + 1;
   }
 
-  /** Lets compiled code follow the marks of this site's copies by itself. */
-  permitCopies(site: Site, region: Region): void {
-    const { logs, machine, taints } = this;
-    const ring = this.ringOf(site, region);
-    if (logs.addressOf(taints) === 0) return;
-    ring.words[RING.taints >> 2] = logs.addressOf(taints) - machine.workspace.base;
-    machine.tables.setRing(site, logs.addressOf(ring));
-  }
-
-  siteOf(taint: number): Site {
-    return this.rings[(taint - 1) & 0xffff].site;
+  isCarriedAlong(taint: number): boolean {
+    return this.rings[(taint - 1) & 0xffff].isCarriedAlong;
   }
 
   readOf(taint: number): UnsetRead {
@@ -119,12 +129,14 @@ export class UnsetReads {
     });
   }
 
-  private ringOf(site: Site, region: Region): Ring {
+  /** Once a site has one, compiled code needs the monitor less. */
+  ringOf(site: Site, region: Region): Ring {
     if (this.rings[site.id]) return this.rings[site.id];
     const mask = valueMask(site.type);
     const readsStart = RING.mask + roundUp(mask.length, 4);
     const ring = new Ring(site, region, readsStart, this.ringSize);
     this.logs.add(ring);
+    this.machine.tables.setRing(site, this.logs.addressOf(ring));
     const { words } = ring;
     words[RING.length >> 2] = this.ringSize;
     words[RING.reads >> 2] = readsStart;

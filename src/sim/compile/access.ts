@@ -7,11 +7,12 @@ import { alignmentOf, elementOf, isNumeric, laneCount, sizeOf, type ScalarName }
 import type { Region } from '../machine/region';
 import { SITE_RECORD, type LogName } from '../machine/registers';
 import type { AccessKind, Part, Site } from '../machine/sites';
-import { after, choose, load, Local, set, store, when, type Code, type Value, type Width } from '../wasm/code';
+import { choose, load, Local, orElse, set, store, when, type Code, type Value, type Width } from '../wasm/code';
 import { allOf, anyOf, apply, compare, convert, displaced, int, literal, unsigned, ZERO } from '../wasm/numbers';
 import type { Operand } from './bridge';
 import type { Emitter } from './emitter';
 import { bitsOfHalf, decodeHalf } from './halves';
+import { readTaint } from './marks';
 import { addressOf, pointerAt } from './pointers';
 import { quietAddress, runAddress, swapAddress, uncheckedAddress } from './quiet';
 import type { RunLane } from './runs';
@@ -98,12 +99,9 @@ function plainAddress(emitter: Emitter, location: Location, site: Site, expected
   if (start && !isBehindPointer && (site.space === 'private' || site.kind === 'read'))
     return addressFrom(start, location);
   const siteRecord = apply(register('tables'), '+', site.cell);
-  let address: Value;
-  if (expected) {
-    const found = new Local('int');
-    const attempt = set(found, swapAddress(site, record, offset, siteRecord, expected));
-    address = after(attempt, choose(found, found, askedAddress(emitter, location, site, expected)));
-  } else address = quietAddress(site, logOf(site), record, offset, siteRecord);
+  let address = expected
+    ? orElse(swapAddress(site, record, offset, siteRecord, expected), askedAddress(emitter, location, site, expected))
+    : quietAddress(site, logOf(site), record, offset, siteRecord);
   if (isBehindPointer) address = choose(start, addressFrom(start, location), address);
   if (member[0] === NO_MEMBER[0]) return address;
   const leavesMember = [compare(offset, '<', member[1]), compare(apply(offset, '+', site.size), '>', member[2])];
@@ -236,12 +234,8 @@ class Cell {
   }
 
   askTaint(): Value {
-    const { size, offset } = this;
-    const { bridge, monitor, machine } = this.emitter;
     const { location, address, site } = this.access;
-    const trace = (record: number, at: number): number =>
-      monitor.readTaint(machine.tables.regionAt(record), at + offset, size, site);
-    return bridge.ask('int', trace, [location.record, address]);
+    return readTaint(location.record, displaced(address, this.offset), int(this.size), int(site.id));
   }
 
   markSet(): Code {

@@ -1,4 +1,5 @@
 /** Calls from compiled code to JavaScript. No text of the user's gets into the code. */
+import { variableOf } from '../../ir/analysis/variables';
 import type { PlaceOf, Scalar } from '../../ir/tree';
 import { HOST, type Entry, type Pure } from '../machine/core';
 import type { Machine } from '../machine/machine';
@@ -17,8 +18,8 @@ export type Operand = Value | Operand[] | { regionOf: Value[] };
 type Callee = (...args: never[]) => unknown;
 
 const MAX_ARGUMENTS = HOST.parameters.length - 1;
-/** The entries that every kernel has, which routines may therefore call. Each takes a record, an offset and a site's id. */
-export const STANDING = { access: 0, sample: 1 };
+/** The entries that every kernel has, which routines may therefore call. Each takes a site's id. */
+export const STANDING = { access: 0, sample: 1, readTaint: 2, variableTaint: 3 };
 
 /** Goes through a routine that converts the arguments, which keeps each call short. */
 export function callEntry(entry: number, args: Value[], result?: Kind): Value {
@@ -54,6 +55,10 @@ export class Bridge {
     const { monitor, tables } = machine;
     this.entries[STANDING.access] = (record, offset, id) => monitor!.access(tables.regionAt(record), offset, sites[id]);
     this.entries[STANDING.sample] = (record, offset, id) => monitor!.sample(tables.regionAt(record), offset, sites[id]);
+    this.entries[STANDING.readTaint] = (record, address, size, id) =>
+      monitor!.readTaint(tables.regionAt(record), address, size, sites[id]);
+    this.entries[STANDING.variableTaint] = (lane, id) =>
+      monitor!.variableTaint(variableOf(sites[id].place!)!, lane, sites[id]);
   }
 
   takeCell(bytes = 8): number {

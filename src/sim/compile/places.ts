@@ -1,7 +1,7 @@
 /** Code that finds a place, and reads or writes it. */
 import { variableIn } from '../../ir/analysis/variables';
 import type { Place, PlaceOf, Variable } from '../../ir/tree';
-import { alignmentOf, elementOf, sizeOf, withLanes, type NumericType } from '../../ir/types';
+import { alignmentOf, elementOf, isNumeric, sizeOf, withLanes, type NumericType } from '../../ir/types';
 import { NEVER_ASSIGNED } from '../machine/monitor';
 import { boundingMember, isOpenEnded } from '../machine/places';
 import type { Region } from '../machine/region';
@@ -12,6 +12,7 @@ import { compare, displaced, int } from '../wasm/numbers';
 import { readMemory, slotsOf, writeMemory, type Location } from './access';
 import { assignments, partsOf, type Emitter } from './emitter';
 import { emitForAddress, emitIndex } from './expressions';
+import { variableTaint } from './marks';
 import { boundedBy, movedOffset } from './pointers';
 import { locateInRun } from './runs';
 import { CLEAN, joinLanes, NO_MEMBER, NO_OFFSET, pickLanes, register, type Lanes } from './values';
@@ -130,10 +131,10 @@ function readRegister(emitter: Emitter, variable: Variable, place: Place): Lanes
   const value = place.kind === 'lanes' ? pickLanes(register, place.lanes, place.type) : register;
   if (!emitter.facts.declaredUnset.has(variable) || !emitter.mode.isChecked) return value;
   const site = emitter.site({ kind: 'read', space: 'private', span: place.span, type: place.type, place });
-  const { monitor } = emitter;
+  const size = sizeOf(isNumeric(variable.type) ? elementOf(variable.type) : variable.type);
   const taints = value.taints.map((taint, index) => {
     const lane = place.kind === 'lanes' ? place.lanes[index] : index;
-    const origin = emitter.bridge.ask('int', () => monitor.variableTaint(variable, lane, site));
+    const origin = variableTaint(site, lane, size);
     return taint === CLEAN ? taint : emitter.temporary(choose(compare(taint, '==', NEVER_ASSIGNED), origin, taint), 0);
   });
   return { slots: value.slots, taints };

@@ -22,12 +22,14 @@ export const REGISTERS = {
   range: 288,
   localClock: 400,
   globalClock: 424,
-  /** The running group's linear id, and how many barriers it has passed. */
-  group: 392,
-  phase: 396,
   /** Four doubles: the pixel that was read last. */
   color: 448,
   nullRecord: 480,
+  /** The running group's linear id, and how many barriers it has passed. */
+  group: 672,
+  phase: 676,
+  /** How far behind each word of the workspace its taint lies, or 0 if compiled code cannot reach them. */
+  taints: 680,
   localIds: 768,
 };
 
@@ -91,11 +93,8 @@ export const LOG = { tickets: 0, sites: 4, secondTickets: 8, secondSites: 12 };
 /** `sampling` is 0 unless the monitor wants the site's accesses. It may then be one more than a work-item to leave out. */
 export const SITE_RECORD = { sampling: 0, id: 4, ring: 8, bytes: 16 };
 
-/**
- * A site's recent reads of unwritten cells: see `checks/unsetReads.ts`. An address plus `taints` is where the taint of its
- * word lies. The `valueMask` of the site's type follows, and `reads` says how far from the start of the ring they begin.
- */
-export const RING = { next: 0, length: 4, reads: 8, taints: 12, mask: 16 };
+/** A site's recent reads of unwritten cells. `reads` says how far in they begin, after the `valueMask` of its type. */
+export const RING = { next: 0, length: 4, reads: 8, mask: 12 };
 
 /** One read in a ring. The `details` are the size from bit 16, the work-item from bit 2, and `READ_FLAGS`. */
 export const UNSET_READ = { record: 0, offset: 4, group: 8, phase: 12, details: 16, bytes: 20 };

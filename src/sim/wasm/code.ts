@@ -94,6 +94,12 @@ export const select = (condition: Value, ifTrue: Value, ifFalse: Value): Value =
   code: [ifTrue.code, ifFalse.code, condition.code, 0x1b],
 });
 
+/** The first unless it is 0. Only then is the second worked out. */
+export function orElse(first: Value, second: Value): Value {
+  const found = new Local(first.kind);
+  return after(set(found, first), choose(found, found, second));
+}
+
 export const after = (first: Code, { kind, code }: Value): Value => ({ kind, code: [first, code] });
 export const leave = (result?: Value): Code => [result?.code ?? [], 0x0f];
 export const discard = (value: Value): Code => [value.code, 0x1a];
