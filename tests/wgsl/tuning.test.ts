@@ -126,6 +126,19 @@ test('a buffer that is moved four words at a time becomes one of vectors, unless
   expect(types(await expectTuned(kernel(more), run, expected.with(32, 5)))).toEqual(['vec4i', 'vec4i', 'i32']);
 });
 
+test('a buffer that is moved in pairs becomes one of pairs, also of an odd length', async () => {
+  const wgsl = await expectTuned(
+    `kernel void k(global int *in, global int *out) {
+      int id = get_global_id(0), re = in[2 * id], im = in[2 * id + 1];
+      out[2 * id + 1] = 2 * re * im + in[12];
+      out[2 * id] += re * re - im * im;
+    }`,
+    { buffers: { in: ints(13, 'i'), out: ints(13, '7') }, global: [6], local: [2] },
+    range(13, (i) => (i === 12 ? 7 : i % 2 ? 2 * (i - 1) * i + 12 : 7 + i * i - (i + 1) ** 2)),
+  );
+  expect(wgsl.match(/(?<=: array<)\w+/g)).toEqual(['vec2i', 'vec2i']);
+});
+
 test('the turns of a loop share words, wherever it starts and ends', async () => {
   const buffers = { text: { type: 'uchar', count: 512, init: 'i * 7' }, row: ints(512, 'i'), out: ints(8) };
   const hash = (first, length) =>

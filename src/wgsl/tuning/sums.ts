@@ -14,8 +14,8 @@ export interface Sum {
 const isWord = ({ type }: Expression | Variable): boolean =>
   type.kind === 'scalar' && isInteger(type) && sizeOf(type) === 4;
 
-/** Whether its two low bits are those of its constant. */
-export const isAligned = ({ terms }: Sum): boolean => terms.every(([, factor]) => factor % 4 === 0);
+/** Whether it differs from its constant by a multiple of `count`, a power of two. */
+export const isAligned = ({ terms }: Sum, count: number): boolean => terms.every(([, factor]) => factor % count === 0);
 
 const COARSEST_GRAIN = 256;
 const lowestBit = (bits: number): number => bits & -bits;
@@ -82,7 +82,7 @@ export class Sums {
       const change = added(end, scaled(value, -1));
       if (change.terms.every(([, factor]) => factor === 0))
         atHead.set(variable, added(start, scaled(turns, change.constant)));
-      else if (isAligned(change) && change.constant % 4 === 0)
+      else if (isAligned(change, 4) && change.constant % 4 === 0)
         atHead.set(variable, added(start, scaled(this.unknown(), 4)));
     }
     return atHead;

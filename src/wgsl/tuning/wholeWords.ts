@@ -1,7 +1,7 @@
 /**
  * Moves bytes and shorts a word at a time, where their place in the word is known. Neighbouring loads then share one,
  * and stores that fill a word, as those of `vstore4` do, need no atomics to spare the other bytes. In the same way, a
- * buffer or local array whose words are moved four at a time becomes one of vectors, which drivers do not find for themselves.
+ * buffer or local array whose words are moved in fours or pairs becomes one of vectors, which drivers do not find for themselves.
  */
 import { functionsOf, holdsBarrier } from '../../ir/analysis/calls';
 import { jumpsOutOf } from '../../ir/analysis/jumps';
@@ -209,15 +209,15 @@ class WordJoiner {
     const [{ type, span }, wide] = [place, this.widened.get(storage)];
     if (place.kind !== 'element' || type.kind !== 'scalar' || type.name === 'bool') return undefined;
     if (!wide && !(isInteger(type) && sizeOf(type) < 4 && holdsBytes(storage))) return undefined;
-    // The index counts bytes, or else words. Either way, four are moved at once.
-    const [sum, size] = [this.sums.of(place.index), wide ? 1 : sizeOf(type)];
-    const within = sum.constant & 3;
-    const isLoose = !isAligned(sum);
+    // The index counts the bytes of words, or else the words of vectors.
+    const [sum, size, count] = [this.sums.of(place.index), wide ? 1 : sizeOf(type), wide ? lanesIn(wide) : 4];
+    const within = sum.constant & (count - 1);
+    const isLoose = !isAligned(sum, count);
     if (within % size !== 0 || (isLoose && (wide || this.lowering.isVolatile(storage.variable)))) return undefined;
     const index = arithmetic('-', fold(convert(place.index, UINT)), uint(within, span));
-    const whole = { ...place, index, type: withLanes(type, 4 / size) };
+    const whole = { ...place, index, type: withLanes(type, count / size) };
     const word = wide
-      ? { ...whole, base: variablePlace(wide, span), index: arithmetic('/', index, uint(4, span)) }
+      ? { ...whole, base: variablePlace(wide, span), index: arithmetic('/', index, uint(count, span)) }
       : whole;
     return { storage, word, lane: within / size, origin: String(sum.terms), offset: sum.constant - within, isLoose };
   }
@@ -241,20 +241,22 @@ function looseWord({ word, offset }: Part): Expression {
 export const holdsBytes = ({ form }: Storage): boolean =>
   form.kind === 'words' && form.granule === 1 && !form.isUnaligned;
 
-function asVectors({ variable, form, bases }: Storage): Variable | undefined {
+const lanesIn = ({ type }: Variable): number => laneCount((type as ArrayType).element as VectorType);
+
+function asVectors({ variable, form, bases }: Storage, lanes: number): Variable | undefined {
   const isBuffer = [...bases.keys()].every((root) => root.isBuffer && !root.image);
   const isLocalArray = variable.space === 'local' && variable.type.kind === 'array';
   if (!(isBuffer || isLocalArray) || form.kind !== 'typed' || form.cell.kind !== 'scalar' || sizeOf(form.cell) !== 4)
     return undefined;
-  const length = Math.ceil((variable.type as ArrayType).length / 4);
-  return { ...variable, type: { kind: 'array', element: withLanes(form.cell, 4), length } };
+  const length = Math.ceil((variable.type as ArrayType).length / lanes);
+  return { ...variable, type: { kind: 'array', element: withLanes(form.cell, lanes), length } };
 }
 
 export function joinWords(kernel: FunctionDefinition, lowering: Lowering): FunctionDefinition {
   const { memory } = lowering;
   const widened = new Map<Storage, Variable>();
   for (const storage of memory.storages) {
-    const wide = asVectors(storage);
+    const wide = asVectors(storage, 4);
     if (wide) widened.set(storage, wide);
   }
   const shared = new Set<Storage>();
@@ -267,13 +269,20 @@ export function joinWords(kernel: FunctionDefinition, lowering: Lowering): Funct
       : kernel;
   let joined = attempt();
   // A buffer has one type, and WGSL may write a whole vector to store one lane.
-  const statements = functionsOf(joined).flatMap(({ body }) => body);
-  const [stored, left] = [assignedIn(statements), mentionedIn(statements)];
-  const narrow = [...widened.keys()].filter(
-    (storage) => stored.has(storage.variable) || (left.has(storage.variable) && !shared.has(storage)),
-  );
-  for (const storage of narrow) widened.delete(storage);
-  if (narrow.length > 0) joined = attempt();
+  for (const nextLanes of [2, undefined]) {
+    const statements = functionsOf(joined).flatMap(({ body }) => body);
+    const [stored, left] = [assignedIn(statements), mentionedIn(statements)];
+    const narrow = [...widened.keys()].filter(
+      (storage) => stored.has(storage.variable) || (left.has(storage.variable) && !shared.has(storage)),
+    );
+    if (narrow.length === 0) break;
+    for (const storage of narrow) {
+      shared.delete(storage);
+      if (nextLanes) widened.set(storage, asVectors(storage, nextLanes)!);
+      else widened.delete(storage);
+    }
+    joined = attempt();
+  }
   const inLanes = bottomUp({ place: (place) => laneOf(place, widened.get(memory.storageOf(variableOf(place)!)!)) });
   if (widened.size > 0) joined = rewriteFunctions(joined, (node) => mapOperands(node, inLanes));
   widened.forEach((variable, storage) => memory.retype(storage, variable));
@@ -286,8 +295,8 @@ function laneOf(place: Place, wide: Variable | undefined): Place {
   if (!wide || place.kind !== 'element' || variableOf(place) === wide) return place;
   const [{ span }, index] = [place, fold(convert(place.index, UINT))];
   const [base, type] = [variablePlace(wide, span), (wide.type as ArrayType).element];
-  const vector = { ...place, base, type, index: arithmetic('/', index, uint(4, span)) };
-  return { ...place, base: vector, index: arithmetic('%', index, uint(4, span)) };
+  const vector = { ...place, base, type, index: arithmetic('/', index, uint(lanesIn(wide), span)) };
+  return { ...place, base: vector, index: arithmetic('%', index, uint(lanesIn(wide), span)) };
 }
 
 /** A driver keeps atomic stores in order with the loads around them. */
