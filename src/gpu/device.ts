@@ -55,8 +55,11 @@ interface KernelState {
   pace: Pace;
 }
 
-/** A longer launch is tried on a slice, of at least so many times the groups that fill a GPU. */
-const TRIAL_RUN = { ms: 8, fills: 8 };
+/**
+ * A longer launch is tried on a slice, of at least so many times the groups that fill a GPU. A form can take twenty
+ * times as long as the plain one, so no slice may take over `mostMs`.
+ */
+const TRIAL_RUN = { ms: 10, fills: 8, mostMs: 75 };
 /** What a trial may take, or else this share of the launch with its repeats. */
 const TRIAL = { ms: 500, share: 0.25 };
 /** With fewer, workgroups that each did the work of several would leave a GPU idle. */
@@ -194,8 +197,8 @@ export class GpuDevice extends DeferredDevice {
     if (!isLong || !shaders.wantsTrial(launch, estimate.steps * repeats)) return undefined;
     const wanted = Math.max(Math.floor((all * TRIAL_RUN.ms) / ms), TRIAL_RUN.fills * pace.fewestGroups(launch));
     const groups = Math.min(all - first, wanted, pace.groupsAtOnce(launch, estimate));
-    const trialMs = (RUNS_IN_TRIAL * ms * groups) / all;
-    return trialMs <= Math.max(TRIAL.ms, TRIAL.share * ms * repeats) ? groups : undefined;
+    const affordableMs = Math.max(TRIAL.ms, TRIAL.share * ms * repeats) / RUNS_IN_TRIAL;
+    return (ms * groups) / all <= Math.min(affordableMs, TRIAL_RUN.mostMs) ? groups : undefined;
   }
 
   private async holdTrial(launch: Launch, first: number, groups: number): Promise<void> {

@@ -15,9 +15,10 @@ interface Entrant {
   dispatch: Dispatch;
 }
 
-const RUNS = 3;
-/** About how often a trial runs its launch. Some changes leave a kernel as it is, and each round runs its best again. */
-export const RUNS_IN_TRIAL = RUNS * TUNING_ROUNDS.flat().length;
+/** How often a trial must run its launch: once for each change, and in each round for the best so far. */
+export const RUNS_IN_TRIAL = TUNING_ROUNDS.flat().length + TUNING_ROUNDS.length;
+/** Shorter runs are noisy, and are repeated. */
+const NOISY = { ms: 4, runs: 3 };
 /** A later entrant must take less than this share of an earlier one's time, so that noise seldom decides. */
 const MARGIN = 0.98;
 /** A driver can take minutes to build a form. The run goes on without it. */
@@ -55,9 +56,9 @@ export async function fastestForm(
     if (entrants.length === 1) return entrants[0];
     // The GPU has been idle while the driver built them.
     await connection.clocks.regain();
-    const runs: number[][] = [];
-    while (runs.length < RUNS) runs.push(await runEach(entrants));
-    const times = entrants.map((_, at) => runs.map((run) => run[at]).sort((a, b) => a - b)[RUNS >> 1]);
+    const runs = [await runEach(entrants)];
+    while (runs[0][0] < NOISY.ms && runs.length < NOISY.runs) runs.push(await runEach(entrants));
+    const times = entrants.map((_, at) => runs.map((run) => run[at]).sort((a, b) => a - b)[runs.length >> 1]);
     return entrants[times.reduce((best, ms, at) => (ms < MARGIN * times[best] ? at : best), 0)];
   };
 
