@@ -5,6 +5,8 @@ import type { Machine } from '../machine/machine';
 
 export interface Log {
   readonly bytes: number;
+  /** How many must start as zeros, if not all. */
+  readonly zeros?: number;
   /** Makes its views, at first and whenever the memory has grown. */
   bind(buffer: ArrayBuffer, base: number): void;
 }
@@ -34,7 +36,7 @@ export class LogStore {
     const { heap, observation } = this.machine;
     const [size, before] = [log.bytes, heap.memory.buffer];
     // An observer holds views of the memory, so it must not grow.
-    const block = observation ? undefined : heap.takeSpare(size);
+    const block = observation ? undefined : heap.takeSpare(size, log.zeros);
     const { buffer } = heap.memory;
     this.hasChanged = true;
     if (buffer !== before) this.blocks.forEach(({ base }, other) => other.bind(buffer, base));

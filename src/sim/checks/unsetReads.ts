@@ -41,6 +41,8 @@ class Ring extends WordLog {
   /** For the slots whose reads have been asked for. */
   readonly objects: UnsetRead[] = [];
   readonly isCarriedAlong: boolean;
+  /** A slot is written before it is read. */
+  readonly zeros = RING.mask;
 
   constructor(
     readonly site: Site,

@@ -125,6 +125,12 @@ export class Emitter {
     return local ?? value;
   }
 
+  /** Charges for a value that is evaluated where it is used. */
+  inPlace(value: Value): Value {
+    this.line([], 1);
+    return value;
+  }
+
   /** Calls JavaScript here, for results that are the lanes of the type. */
   fetch(type: Type, callee: (...args: never[]) => unknown, operands: Operand[], steps: number): Value[] {
     const kinds = zeroOf(type).slots.map(({ kind }) => kind);

@@ -84,8 +84,9 @@ function laneByLane(
         ? inlineBuiltin(emitter, operation, slots)
         : inlineOperator(emitter, operation, slots);
     const value = inline ?? byRoutine(emitter, operation, slots, general);
-    emitter.steps += inline ? 1 : CALL_STEPS;
-    result.slots.push(inline && isReadOnce ? inline : emitter.temporary(value, 0));
+    result.slots.push(
+      inline && isReadOnce ? emitter.inPlace(inline) : emitter.temporary(value, inline ? 1 : CALL_STEPS),
+    );
     result.taints.push(laneTaint(emitter, operation, slots, taints));
   }
   return result;

@@ -83,13 +83,13 @@ export class Heap {
     this.blocks.giveBack(block);
   }
 
-  /** Zeros in the spare room, unless the memory cannot grow that far. */
-  takeSpare(bytes: number): Block | undefined {
+  /** A block of the spare room that starts with so many zeros, unless the memory cannot grow that far. */
+  takeSpare(bytes: number, zeros = bytes): Block | undefined {
     const block = this.spare.take(roundUp(bytes || 1, ALIGNMENT));
     const end = block.base + block.size;
     const { byteLength } = this.memory.buffer;
     if (end > byteLength && !this.extend(end + (end >>> 3) + HEADROOM)) return void this.spare.giveBack(block);
-    new Uint8Array(this.memory.buffer).fill(0, block.base, Math.min(end, this.untouched.spare));
+    new Uint8Array(this.memory.buffer).fill(0, block.base, Math.min(block.base + zeros, this.untouched.spare));
     this.untouched.spare = Math.max(this.untouched.spare, end);
     return block;
   }
