@@ -4,6 +4,8 @@ import type { Launch } from '../../src/ir/launch';
 import { generateShader } from '../../src/wgsl';
 import { bind, fits } from '../../src/wgsl/bind';
 import { DEFAULT_LIMITS, type Shader } from '../../src/wgsl/shader';
+import { USUAL_TUNING } from '../../src/wgsl/tuning';
+import { testGpu } from '../support/gpu';
 import { Bench, int, launchOf } from './bench';
 import { range } from './support';
 
@@ -73,6 +75,27 @@ test.each([false, true])('overlapping sub-buffers share memory (tuned: %s)', asy
   await bench.dispatch(shader, shader);
   expect(await bench.read(whole)).toEqual(range(128, (i) => ({ 65: 7, 67: 8 })[i] ?? 0));
   expect(fits(shader, { ...launch, args: [view(0), view(128)] })).toBe(!tuned);
+});
+
+test('a uniform buffer may be a sub-buffer, and serves only buffers of its size', async () => {
+  const source = 'kernel void k(global int *out, constant int *view) { out[0] = view[get_group_id(0) + 2] + view[4]; }';
+  const bench = await Bench.open();
+  const out = bench.buffer([0, 2]);
+  const viewIn = ({ buffer }) => ({
+    kind: 'buffer',
+    buffer: { name: 'view', size: 20, parent: { buffer, origin: 128 } },
+  });
+  const launch = launchOf(source, [out, viewIn(bench.buffer(range(37)))], [1]);
+  const { uniformBufferSize } = (await testGpu()).description;
+  const shader = shaderFor(launch, {
+    tuned: true,
+    tuning: { ...USUAL_TUNING, hasUniformBuffers: true },
+    uniformBufferSize,
+  });
+  await bench.dispatch(shader, shader);
+  expect(await bench.read(out)).toEqual([34 + 36, 2]);
+  const fitsIn = (count) => fits(shader, { ...launch, args: [out, viewIn(bench.buffer(range(count)))] } as Launch);
+  expect([fitsIn(37), fitsIn(38)]).toEqual([true, !uniformBufferSize]);
 });
 
 test('an image can be a view of a buffer that the kernel also writes', async () => {

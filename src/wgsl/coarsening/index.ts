@@ -35,9 +35,9 @@ function needsOwnInvocation(node: Statement): boolean {
 }
 
 /**
- * Neighbours where the tuning asks for it, or in x if that makes words of bytes. Otherwise they lie far apart, so that the invocations that run
- * together reach memory in the pattern that the kernel's author gave them. In local memory that counts for more than
- * joined loads.
+ * Neighbours where the tuning asks for it, or in x if that makes words of bytes. Otherwise they lie far apart, so that
+ * the invocations that run together reach memory in the pattern that the kernel's author gave them. In local memory that
+ * counts for more than joined loads.
  */
 function layOut(
   body: Statement[],
@@ -80,7 +80,9 @@ export function coarsen(
   const kernel = optimise(launch);
   const { span, parameters } = kernel;
   if (items * costOf(kernel.body) > MOST_COST || lockstepRead(kernel)) return undefined;
-  const inlined = mergeLastStores(rewrite(inlineAll(kernel), withBranchesForContinues));
+  const whole = inlineAll(kernel);
+  if (!whole) return undefined;
+  const inlined = mergeLastStores(rewrite(whole, withBranchesForContinues));
   const layout = !someStatement(inlined, needsOwnInvocation) && layOut(inlined, launch, items, neighboursIn);
   if (!layout) return undefined;
   const ids = new Map(Object.entries(IDS).map(([query, name]) => [query, temporary(name, UINT, span)]));

@@ -26,10 +26,12 @@ function aggregatesIn({ parameters, body }: FunctionDefinition): Variable[] {
   return variables.filter(({ type }) => type.kind === 'array' || type.kind === 'struct');
 }
 
+export const aggregateBytes = (kernel: FunctionDefinition): number => total(functionsOf(kernel).flatMap(aggregatesIn));
+
 export function budgetPrivateMemory(kernel: FunctionDefinition, lowering: Lowering): FunctionDefinition {
   const budget = PRIVATE_BYTES / lowering.geometry.itemsPerInvocation;
+  if (aggregateBytes(kernel) <= budget) return kernel;
   const inEach = functionsOf(kernel).map(aggregatesIn);
-  if (total(inEach.flat()) <= budget) return kernel;
   // Barrier repair may write helpers out in the kernel.
   for (const variables of holdsBarrier(kernel.body) ? [inEach.flat()] : inEach) {
     variables.sort((a, b) => bytesOf(a) - bytesOf(b));

@@ -148,16 +148,19 @@ class Simplifier {
     return [{ ...statement, init, test, condition, body, step }];
   }
 
-  /** After `init`: how many turns the step alone shows that the loop takes. It shows none if the body moves the counter. */
-  private turnsAhead({ condition, body, step }: StatementOf<'loop'>): number {
+  /**
+   * After `init`: how many turns the step alone shows that the loop takes. It shows none if the body moves the counter,
+   * and too many once the steps cost more than `most`.
+   */
+  private turnsAhead({ condition, body, step }: StatementOf<'loop'>, most: number): number {
     const [known, changed] = [this.known, assignedIn(body)];
     this.known = new Map(known);
     let turns = 0;
-    for (; turns <= MOST_TURNS; turns++) {
+    for (let cost = 0; turns <= MOST_TURNS; turns = cost > most ? MOST_TURNS + 1 : turns + 1) {
       const holds = this.mapper.expression(condition);
       if (holds.kind !== 'constant' || !holds.value) break;
       for (const variable of changed) this.known.delete(variable);
-      this.body(step);
+      cost += costOf(this.body(step));
     }
     this.known = known;
     return turns;
@@ -171,7 +174,8 @@ class Simplifier {
     if (!body) return undefined;
     const known = new Map(this.known);
     const init = this.body(statement.init);
-    const [budget, expected] = [shared.unrolling! * unrollingBudget(statement), this.turnsAhead(statement)];
+    const budget = shared.unrolling! * unrollingBudget(statement);
+    const expected = this.turnsAhead(statement, 2 * budget);
     shared.workLeft -= expected;
     const turns: Statement[] = [];
     for (let [count, cost] = [0, 0]; Math.max(count, expected) <= MOST_TURNS && shared.workLeft > 0; count++) {

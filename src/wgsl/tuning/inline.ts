@@ -5,12 +5,15 @@ import { bottomUp, rewrite } from '../../ir/rewrite';
 import type { Expression, FunctionDefinition, Statement, StatementOf, Variable } from '../../ir/tree';
 import { BOOL } from '../../ir/types';
 import { bodiesOf, mapBodies, mapOperands, type Mapper } from '../../ir/walk';
-import { bool } from '../passes/nodes';
+import { aggregateBytes, PRIVATE_BYTES } from '../memory/privateBudget';
+import { bool, breakable } from '../passes/nodes';
 import { dropUnusedVariables } from '../passes/unusedVariables';
 import { costOf } from './cost';
 
 /** Past these, helpers are left to the driver. WGSL limits the depth of statements. */
 const MOST_INLINED = { cost: 20_000, depth: 24 };
+/** In one list of statements. Each makes the rest a level deeper. */
+const MOST_NESTED_RETURNS = 12;
 
 /** Gives each of some variables a stand-in, when it is first met. */
 export class Renaming {
@@ -54,6 +57,7 @@ function withoutReturns(body: Statement[], { span }: FunctionDefinition, result?
   const byNesting = (list: Statement[]): Statement[] => {
     const at = list.findIndex(returns);
     if (at < 0) return list;
+    if (list.filter(returns).length > MOST_NESTED_RETURNS) return [breakable(byBreaking(list), span)];
     const [before, node, rest] = [list.slice(0, at), list[at], list.slice(at + 1)];
     if (node.kind === 'return') return [...before, ...leave(node)];
     if (node.kind === 'if' && !canComplete(node.ifTrue))
@@ -83,12 +87,15 @@ const depthOf = (body: Statement[]): number =>
 
 export function inlineHelpers(kernel: FunctionDefinition): FunctionDefinition {
   if (costOf(kernel.body) > MOST_INLINED.cost) return kernel;
-  const body = withoutCalls(kernel.body);
-  return depthOf(body) > MOST_INLINED.depth ? kernel : { ...kernel, body };
+  const inlined = { ...kernel, body: withoutCalls(kernel.body) };
+  // Each call now has arrays and structs of its own, and those that have no room would move to a buffer.
+  const hasRoom = aggregateBytes(inlined) <= Math.max(PRIVATE_BYTES, aggregateBytes(kernel));
+  return hasRoom && depthOf(inlined.body) <= MOST_INLINED.depth ? inlined : kernel;
 }
 
-/** With no `return` either. */
-export function inlineAll(kernel: FunctionDefinition): Statement[] {
+/** With no `return` either. Nothing where that would be too deep. */
+export function inlineAll(kernel: FunctionDefinition): Statement[] | undefined {
   const body = withoutCalls(withoutReturns(kernel.body, kernel));
+  if (depthOf(body) > MOST_INLINED.depth) return undefined;
   return dropUnusedVariables({ ...kernel, body }, ({ space }) => space === 'private').body;
 }

@@ -15,6 +15,8 @@ import { partsOf } from '../passes/nodes';
 const MOST_BYTES = 256;
 /** Of structs and arrays inside each other. */
 const MOST_LEVELS = 3;
+/** A copy of a whole struct or array becomes one for each part. This limits those of one function, at each level. */
+const MOST_COPIES = 4000;
 const LANE_BY_LANE = ['min', 'max', 'clamp'];
 
 function maySplit(type: Type): boolean {
@@ -42,9 +44,19 @@ function positionOf(place: Extract<Place, { base: Place }>): number {
 
 function splittable(body: Statement[], isMemory: Lowering['isMemory']): Variable[] {
   const [declared, taken, kept] = [new Set<Variable>(), new Set<Variable>(), new Set<Variable>()];
+  const copies = new Map<Variable, number>();
+  const copy = (place: Place): unknown =>
+    place.kind === 'variable' &&
+    place.type.kind !== 'vector' &&
+    maySplit(place.type) &&
+    copies.set(place.variable, copiesOf(place.variable) + partsOf(place).length);
+  const copiesOf = (variable: Variable): number => copies.get(variable) ?? 0;
   visit(body, {
+    expression: (node) => node.kind === 'load' && copy(node.place),
     statement(node) {
       if (node.kind === 'declare') declared.add(node.variable);
+      if (node.kind === 'declare') copy(variablePlace(node.variable, node.span));
+      if (node.kind === 'store') copy(node.place);
       if ('result' in node && node.result) kept.add(node.result);
     },
     place(place) {
@@ -53,7 +65,11 @@ function splittable(body: Statement[], isMemory: Lowering['isMemory']): Variable
     },
   });
   const gains = (variable: Variable): boolean => variable.type.kind !== 'vector' || taken.has(variable);
-  return [...declared].filter((each) => maySplit(each.type) && gains(each) && !kept.has(each) && !isMemory(each));
+  let total = 0;
+  return [...declared]
+    .filter((each) => maySplit(each.type) && gains(each) && !kept.has(each) && !isMemory(each))
+    .sort((a, b) => copiesOf(a) - copiesOf(b))
+    .filter((each) => (total += copiesOf(each)) <= MOST_COPIES);
 }
 
 /** Nothing where taking it apart would repeat work. */
