@@ -8,7 +8,7 @@ import { isInteger, scalar, sizeOf, UINT, type Type } from '../../ir/types';
 import type { Lowering } from '../lowering';
 import { fillsWords } from '../memory/layout';
 import { arithmetic, partsOf, uint } from '../passes/nodes';
-import { holdsBytes } from './wholeWords';
+import { holdsBytes } from './wordJoiner';
 
 const LARGEST_SPLIT = 64;
 const BYTE = scalar('uchar');
