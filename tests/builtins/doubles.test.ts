@@ -108,6 +108,12 @@ test('the angles of slopes near eighths, in every quadrant', async () => {
   expect(await faults([flat, flat.map((row) => row.toReversed())], table)).toEqual([]);
 });
 
+// NVIDIA's compiler sees other code where an operand's low word is a constant zero.
+test('a constant is divided exactly', async () => {
+  const table = { '1 / a': [0, (a) => 1 / a], '255 / a': [0, (a) => 255 / a], '0.1 / a': [0, (a) => 0.1 / a] };
+  expect(await faults(alone(sized(-30, 30), near(whole(1, 300))), table)).toEqual([]);
+});
+
 test('fma rounds once, through ties and cancellation, and mad twice', async () => {
   const factor = fc.oneof(sized(-3, 3), whole(-40, 40), near(fc.constant(1)), sized(505, 515), sized(-515, -505));
   const ratio = fc.oneof(sized(-60, 60), near(fc.constant(-1)), whole(-2, 2));

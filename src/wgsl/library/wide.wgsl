@@ -253,6 +253,12 @@ struct cl_division {
   digit: i32,
 }
 
+// A quarter of these digits, as what is left in a long division.
+fn cl_division_rest(digits: vec2u) -> vec3i {
+  let quarter = cl_ulong_shift_right(digits, 2u);
+  return vec3i(vec3u(quarter.x & 0xffffu, quarter.x >> 16u, quarter.y));
+}
+
 // Brings down 16 zeros. The digit is the nearest to a float's estimate, so it has a sign, and the next one makes up.
 fn cl_division_step(rest: vec3i, negated: vec3i, scale: f32) -> cl_division {
   let digit = bitcast<i32>(f32(rest.z) * scale + 0x1.8p+23) - 0x4b400000;
@@ -267,8 +273,8 @@ fn cl_digits_quotient(a: vec2u, b: vec2u) -> vec2u {
   let raised = cl_long_add(cl_ulong_shift_right(b, 1u), vec2u(0x80008000u, 0u));
   let negated = vec3i(0x8000 - i32(raised.x & 0xffffu), 0x8000 - i32(raised.x >> 16u), i32(0u - raised.y));
   let scale = 0x1p+17 / f32(b.y | 0x80000000u);
-  let excess = cl_long_subtract(cl_ulong_shift_right(a, 2u), cl_ulong_shift_right(b, 2u));
-  let first = cl_division_step(vec3i(i32(excess.x & 0xffffu), i32(excess.x >> 16u), i32(excess.y)), negated, scale);
+  // Part by part: from whole words, a constant a would leave (-x >> 16) + (y << 16), which NVIDIA's compiler gets wrong.
+  let first = cl_division_step(cl_division_rest(a) - cl_division_rest(b), negated, scale);
   let second = cl_division_step(first.rest, negated, scale);
   let third = cl_division_step(second.rest, negated, scale);
   let last = cl_division_step(third.rest, negated, scale);
