@@ -13,8 +13,8 @@ const BUSY_WORK = `
     if (x == 1u) { sink = x; }
   }`;
 
-/** How long it is kept busy to learn its pace, and at most to get back to that. */
-const FIRST_BURST_MS = 500;
+/** At first it is kept busy until its pace has not risen for so long. */
+const SETTLING_MS = 500;
 const LONGEST_BURST_MS = 2000;
 const LONGEST_REST_MS = 20;
 const SHORTEST_DISPATCH_MS = 8;
@@ -30,18 +30,19 @@ export class Clocks {
   constructor(private readonly device: GPUDevice) {}
 
   async raise(): Promise<void> {
-    const start = performance.now();
-    if (start - this.lastRaised < LONGEST_REST_MS) return;
-    const shortestMs = this.work ? 0 : FIRST_BURST_MS;
+    if (performance.now() - this.lastRaised < LONGEST_REST_MS) return;
+    const settlingMs = this.work ? 0 : SETTLING_MS;
     // Firefox looks for finished work at set times, so only the waits after the first can be compared.
     await this.dispatch();
-    for (let isRaised = false; !isRaised;) {
+    const start = performance.now();
+    for (let [isRaised, lastRise] = [false, start]; !isRaised;) {
       const msPerGroup = await this.dispatch();
-      this.lastRaised = performance.now();
-      const ms = this.lastRaised - start;
+      const now = (this.lastRaised = performance.now());
+      if (msPerGroup * NOISE < this.bestMsPerGroup) lastRise = now;
       // A GPU that is hot or shared may never get back to its best.
-      if (msPerGroup < this.bestMsPerGroup || ms > LONGEST_BURST_MS) this.bestMsPerGroup = msPerGroup;
-      isRaised = ms >= shortestMs && msPerGroup <= NOISE * this.bestMsPerGroup;
+      const isLate = now - start > LONGEST_BURST_MS;
+      if (msPerGroup < this.bestMsPerGroup || isLate) this.bestMsPerGroup = msPerGroup;
+      isRaised = isLate || (now - lastRise >= settlingMs && msPerGroup <= NOISE * this.bestMsPerGroup);
     }
   }
 
