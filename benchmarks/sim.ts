@@ -7,7 +7,16 @@ import { agreement, execute, runNative } from './native';
 
 const RUNS = 5;
 /** Oclgrind 21.10 crashes on these, or finds what is not there, with `--uninitialized`. */
-const RACES_ONLY = ['nbody', 'asian_paths', 'bilateral', 'block_motion', 'skin_mesh', 'volume_render'];
+const RACES_ONLY = [
+  'nbody',
+  'asian_paths',
+  'bilateral',
+  'block_motion',
+  'skin_mesh',
+  'volume_render',
+  'cloth_step',
+  'conv_layer',
+];
 /** Oclgrind 21.10 applies a scalar bound of `clamp` or `min` to only the first component of a vector, so PoCL gives these results. */
 const CHECKED_ON_POCL = ['blur', 'volume_render'];
 /** Oclgrind 21.10 gives up on the first and crashes on the second, so they stay out of the mean. */
